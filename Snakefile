@@ -1,0 +1,30 @@
+from snakemake.utils import min_version
+
+min_version("9.27")
+
+from hybsur.workflow.build import RUN_STEP, Build
+
+
+configfile: f"{workflow.basedir}/config/demo.yaml"
+
+
+build = Build(config, workflow.basedir, checkpoints)
+settings = build.settings
+
+
+wildcard_constraints:
+    run=r"[A-Za-z0-9][A-Za-z0-9_.-]*",
+    resolution="fine|coarse",
+    fold=r"\d+",
+
+
+include: "workflow/rules/sources.smk"
+include: "workflow/rules/sxs.smk"
+include: "workflow/rules/hybrids.smk"
+include: "workflow/rules/surrogate.smk"
+include: "workflow/rules/ringdown.smk"
+
+
+rule model:
+    input:
+        build.path("fit.h5"),

@@ -1,0 +1,1 @@
+"""Thin bridges to PyCBC, bilby and sxs."""

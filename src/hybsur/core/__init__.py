@@ -1,0 +1,1 @@
+"""What every stage shares: binaries, frames, regression and storage."""

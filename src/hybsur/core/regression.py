@@ -1,0 +1,141 @@
+"""Fitted Gaussian processes as plain arrays, and their predictions."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
+from math import log
+
+import numpy as np
+
+from hybsur.core.jit import summing_kernel
+from hybsur.core.types import Array
+from hybsur.core.vector_math import exp2
+
+
+@dataclass(frozen=True)
+class Regressions:
+    """J fits that share N training inputs in the coordinates (ln q, chi_hat, chi_a).
+
+    Fit j is ``intercepts[j] + slopes[j] . x + sum_i weights[j, i] exp(-|(x - inputs[i]) / lengths[j]|^2 / 2)``.
+    Its kernel is ``signal[j]`` times that exponential, plus ``noise[j]`` on the diagonal; both are
+    variances in the units of the fitted quantity.
+    """
+
+    inputs: Array  # (N, 3)
+    weights: Array  # (J, N)
+    lengths: Array  # (J, 3)
+    slopes: Array  # (J, 3)
+    intercepts: Array  # (J,)
+    signal: Array  # (J,)
+    noise: Array  # (J,)
+
+    def __len__(self) -> int:
+        return len(self.weights)
+
+    @cached_property
+    def packed(self) -> tuple[Array, Array, Array]:
+        """The leading arguments of :func:`predict_into`."""
+        rates = -0.5 / log(2) / self.lengths**2
+        rows = np.column_stack([rates, self.slopes, self.intercepts])
+        return (
+            np.array(self.inputs.T, order="C"),
+            np.array(self.weights, order="C"),
+            np.array(rows, order="C"),
+        )
+
+    def predict(self, inputs: Array) -> Array:
+        """The fitted values at ``inputs`` (n, 3), with shape (n, J)."""
+        values = np.empty((len(inputs), len(self)))
+        _predict_rows(*self.packed, np.array(inputs, dtype=float, order="C"), values)
+        return values
+
+    def variance(self, inputs: Array) -> Array:
+        """The variance of a new observation at ``inputs`` (n, 3), noise included, with shape (n, J)."""
+        separations = self._separations(inputs)
+        explained = [
+            np.sum((self._covariance(j, separations) @ whitener.T) ** 2, axis=1)
+            for j, whitener in enumerate(self._whiteners)
+        ]
+        return np.maximum(self.signal - np.transpose(explained), 0) + self.noise
+
+    def leave_out(self, groups: Sequence[Array]) -> tuple[Array, Array]:
+        """The errors (truth minus prediction) and variances at each group's first input, without the group.
+
+        ``groups`` holds indices of ``inputs``; both results have shape (groups, J). The hyperparameters
+        and the linear fit are kept: Rasmussen and Williams (2006), section 5.4.2.
+        """
+        errors, variances = np.zeros((2, len(groups), len(self)))
+        separations = self._separations(self.inputs)
+        for j in np.flatnonzero(self.signal):
+            whitener = self._whitener(j, separations)
+            for row, group in enumerate(groups):
+                covariance = np.linalg.inv(whitener[:, group].T @ whitener[:, group])
+                errors[row, j] = covariance[0] @ self.weights[j, group] / self.signal[j]
+                variances[row, j] = covariance[0, 0]
+        return errors, variances
+
+    def select(self, rows: Array | slice | list[int]) -> Regressions:
+        """Only the given fits."""
+        return Regressions(**{k: v if k == "inputs" else v[rows] for k, v in self.to_arrays().items()})
+
+    def to_arrays(self) -> dict[str, Array]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Array]) -> Regressions:
+        return cls(**arrays)
+
+    @classmethod
+    def constants(cls, values: Array) -> Regressions:
+        """Fits that return ``values`` everywhere."""
+        count = len(values)
+        zeros, flat = np.zeros(count), np.zeros((count, 3))
+        return cls(np.zeros((1, 3)), np.zeros((count, 1)), flat + 1, flat, values, zeros, zeros)
+
+    def _separations(self, inputs: Array) -> Array:
+        return (inputs[:, None, :] - self.inputs[None, :, :]) ** 2
+
+    def _covariance(self, j: int, separations: Array) -> Array:
+        return self.signal[j] * np.exp(separations @ (-0.5 / self.lengths[j] ** 2))
+
+    def _whitener(self, j: int, separations: Array) -> Array:
+        """The inverse Cholesky factor of fit j's training covariance."""
+        from scipy.linalg import cholesky, solve_triangular
+
+        identity = np.eye(len(self.inputs))
+        if not self.signal[j]:
+            return identity
+        factor = cholesky(self._covariance(j, separations) + self.noise[j] * identity, lower=True)
+        return solve_triangular(factor, identity, lower=True)
+
+    @cached_property
+    def _whiteners(self) -> list[Array]:
+        separations = self._separations(self.inputs)
+        return [self._whitener(j, separations) for j in range(len(self))]
+
+
+@summing_kernel
+def predict_into(
+    inputs: Array, weights: Array, rows: Array, point: tuple[float, float, float], values: Array
+) -> None:
+    """Evaluate every fit at one point. The first three arguments are :attr:`Regressions.packed`."""
+    x, y, z = point
+    squares = np.empty_like(inputs)
+    for axis in range(3):
+        for i in range(inputs.shape[1]):
+            squares[axis, i] = (point[axis] - inputs[axis, i]) ** 2
+    for j in range(len(values)):
+        rate_x, rate_y, rate_z = rows[j, 0], rows[j, 1], rows[j, 2]
+        total = 0.0
+        for i in range(inputs.shape[1]):
+            exponent = rate_x * squares[0, i] + rate_y * squares[1, i] + rate_z * squares[2, i]
+            total += weights[j, i] * exp2(exponent)
+        values[j] = total + rows[j, 3] * x + rows[j, 4] * y + rows[j, 5] * z + rows[j, 6]
+
+
+@summing_kernel
+def _predict_rows(inputs: Array, weights: Array, rows: Array, points: Array, values: Array) -> None:
+    for k in range(len(points)):
+        predict_into(inputs, weights, rows, (points[k, 0], points[k, 1], points[k, 2]), values[k])

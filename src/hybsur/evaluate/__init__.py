@@ -1,0 +1,1 @@
+"""The evaluator. It needs only NumPy, SciPy, h5py and Numba."""

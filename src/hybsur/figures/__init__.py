@@ -1,0 +1,1 @@
+"""The two papers' figures, drawn from a build's artifacts."""

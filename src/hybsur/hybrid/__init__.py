@@ -1,0 +1,1 @@
+"""Joining an inspiral to a run (NRHybSur3dq8, section V)."""

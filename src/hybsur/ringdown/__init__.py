@@ -1,0 +1,1 @@
+"""Building the remnant and ringdown model (NRSur3dq8_RD)."""

@@ -1,0 +1,1 @@
+"""Where runs come from: stand-ins, the user's files, or the SXS catalog."""

@@ -1,0 +1,1 @@
+"""Measuring a model's errors (NRHybSur3dq8, section VII)."""
