@@ -11,7 +11,12 @@ rule compute_inspiral:
     resources:
         **build.resources("compute_inspiral"),
     params:
-        **build.step("compute_inspiral", q=lambda wildcards: build.spec(wildcards).q, chi1z=lambda wildcards: build.spec(wildcards).chi1z, chi2z=lambda wildcards: build.spec(wildcards).chi2z),
+        **build.step(
+            "compute_inspiral",
+            q=lambda wildcards: build.spec(wildcards).q,
+            chi1z=lambda wildcards: build.spec(wildcards).chi1z,
+            chi2z=lambda wildcards: build.spec(wildcards).chi2z,
+        ),
     shell:
         RUN_STEP
 
