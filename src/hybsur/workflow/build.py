@@ -71,6 +71,12 @@ class Build:
         # A function, or Snakemake would read the braces in the JSON as wildcards.
         return {"command": command, "settings": lambda wildcards: text, "code": code_digest(step), **options}
 
+    def download(self, step: str, **options: Callable[[Any], Any] | str) -> dict[str, Any]:
+        """As :meth:`step`, for an output that ``options`` identify: no other change fetches it again."""
+        params = self.step(step, **options)
+        # Taking output keeps Snakemake from tracking the settings.
+        return params | {"settings": lambda wildcards, output: params["settings"](wildcards), "code": ""}
+
     def resources(self, step: str) -> dict[str, Any]:
         """Memory (MB) and run time (minutes) from ``workflow/resources.tsv``, with room, doubling on each retry."""
         row = self._measured[step]

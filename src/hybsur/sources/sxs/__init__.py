@@ -1,0 +1,1 @@
+"""The SXS catalog as a source of runs."""

@@ -1,0 +1,44 @@
+"""Turning a catalog strain file into a run."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from hybsur.core.errors import FileError
+from hybsur.core.runs import Resolution, Run, RunSpec
+from hybsur.core.storage import file_digest
+from hybsur.sources.files import load_rpdmb, sxs_modes
+
+
+def read_catalog_run(spec: RunSpec, resolution: Resolution, path: Path, keep_memory: bool) -> Run:
+    """The run in our overall sign, heavier body first, and without its junk radiation."""
+    level = spec.resolutions[resolution]
+    if file_digest(path, "md5") != level["h5"]["md5"]:
+        raise FileError(
+            f"{path} is not the catalog's {spec.name} at Lev{level['lev']}: delete it and run again"
+        )
+    strain = load_rpdmb(path)
+    if not keep_memory:
+        strain = without_memory(strain, _memory_start(path, level))
+    times, modes = sxs_modes(strain)
+    origin = {
+        "id": spec.name,
+        "version": level["version"],
+        "resolution": f"Lev{level['lev']}",
+        "file": level["h5"]["name"],
+        "md5": level["h5"]["md5"],
+        "memory": "kept" if keep_memory else "removed",
+    }
+    return Run.from_file_data(spec, times, {mode: -h for mode, h in modes.items()}, origin)
+
+
+def without_memory(strain: Any, start: float) -> Any:
+    from sxs.waveforms.memory import remove_memory
+
+    return remove_memory(strain, integration_start_time=start)
+
+
+def _memory_start(path: Path, level: dict[str, Any]) -> float:
+    """The sidecar's record comes first: the catalog's relaxation time is that of the highest Lev only."""
+    changes = json.loads(path.with_suffix(".json").read_bytes()).get("modifications", {})
+    return changes.get("add_memory", {}).get("integration_start_time", level["relaxation_time"])
