@@ -1,11 +1,13 @@
 """The time grid that all training waveforms share (section VI.1.3)."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from hybsur.core.pieces import ALIGNMENT_TIME
 from hybsur.core.types import Array
 
-_LONGEST_RELATIVE_STEP = 0.03
+_LONGEST_RELATIVE_STEP = 0.04
 _RINGDOWN_GROWTH = 0.015
 _ETA = 0.08  # about q = 10, where phases are largest and orbits fastest
 
@@ -20,8 +22,8 @@ def compact_grid(
     end: float,
     smooth_before: float,
     points_per_orbit: float = 5.0,
-    merger_step: float = 0.4,
-    phase_error: float = 3e-6,
+    merger_step: float = 0.6,
+    phase_error: float = 1e-5,
 ) -> Array:
     """Times in M that include ``start``, the alignment time, 0 and ``end``.
 
@@ -48,5 +50,5 @@ def compact_grid(
 
     marks = [start, *(mark for mark in (ALIGNMENT_TIME, 0.0) if start < mark < end), end]
     return np.concatenate(
-        [[start], *(np.append(stretch(a, b), b) for a, b in zip(marks, marks[1:], strict=False))]
+        [[start], *(np.append(stretch(a, b), b) for a, b in pairwise(marks))]
     )

@@ -1,21 +1,21 @@
 """Spherical harmonics of spin weight -2."""
 
-from math import cos, gamma, pi, sin, sqrt
+from math import cos, factorial, pi, sin, sqrt
 
 import numpy as np
 
 from hybsur.core.jit import kernel
 
+_FACTORIAL = np.array([float(factorial(n)) for n in range(25)])
+
 
 @kernel
 def harmonic(ell: int, m: int, polar: float, azimuth: float) -> complex:
-    """The harmonic at the given angles in radians, in LAL's convention: arXiv:0709.0093, equation II.7."""
-    cosine, sine = cos(polar / 2), sin(polar / 2)
+    """The harmonic for l <= 12 at angles in radians, in LAL's convention: arXiv:0709.0093, equation II.7."""
+    cosine, sine, f = cos(polar / 2), sin(polar / 2), _FACTORIAL
     total = 0.0
     for k in range(max(0, m - 2), min(ell + m, ell - 2) + 1):
-        denominator = gamma(ell + m - k + 1) * gamma(ell - 1 - k) * gamma(k + 1) * gamma(k + 3 - m)
-        total += (-1) ** k * cosine ** (2 * ell + m - 2 - 2 * k) * sine ** (2 * k + 2 - m) / denominator
-    norm = (
-        gamma(ell + m + 1) * gamma(ell - m + 1) * gamma(ell + 3) * gamma(ell - 1) * (2 * ell + 1) / (4 * pi)
-    )
-    return sqrt(norm) * total * np.exp(1j * m * azimuth)
+        term = cosine ** (2 * ell + m - 2 - 2 * k) * sine ** (2 * k + 2 - m)
+        total += (-1) ** k * term / (f[ell + m - k] * f[ell - 2 - k] * f[k] * f[k + 2 - m])
+    norm = sqrt(f[ell + m] * f[ell - m] * f[ell + 2] * f[ell - 2] * (2 * ell + 1) / (4 * pi))
+    return norm * total * complex(cos(m * azimuth), sin(m * azimuth))

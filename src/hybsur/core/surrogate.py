@@ -22,7 +22,7 @@ class Surrogate:
     """Each piece is a sum of basis rows, each times the value of one regression.
 
     Piece k owns rows ``offsets[k]`` to ``offsets[k + 1]`` of ``basis`` (J, T) and of ``regressions``.
-    Between ``times`` (M) the rows are natural cubic splines. Before ``smooth_before`` (M) no training
+    Between ``times`` (M) the rows are not-a-knot cubic splines. Before ``smooth_before`` (M) no training
     waveform held simulation data, so nothing varies on the orbital time scale there. ``about`` is what
     ``hybsur info`` shows: the runs, the accuracy, and so on.
     """

@@ -12,8 +12,8 @@ from hybsur.inspiral.eob import EobPhase
 from hybsur.inspiral.taylor_t4 import taylor_t4
 from hybsur.settings.surrogate import InspiralSettings
 
-#: Where each series is cut, as twice its PN order. Real runs favour 3PN for (4,4): see docs/departures.md.
-AMPLITUDE_ORDERS: dict[Mode, int] = {mode: 7 for mode in MODES if mode[1]} | {(4, 4): 6}
+#: Where each series is cut, as twice its PN order. Real runs favour 3PN for three modes: see docs/departures.md.
+AMPLITUDE_ORDERS: dict[Mode, int] = {mode: 7 for mode in MODES if mode[1]} | {(3, 2): 6, (4, 4): 6, (5, 5): 6}
 _LAST_TIME = -30.0  # M before the end of the orbit
 _LOG_STEP = 0.004
 

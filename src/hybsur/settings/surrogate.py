@@ -32,9 +32,9 @@ class GridSettings(Section):
     """The model ends this long (M) after the peak, or when the first run does."""
     points_per_orbit: float = Field(5.0, ge=2)
     """The least sampling wherever any hybrid holds simulation data."""
-    merger_step: float = Field(0.4, ge=0.05)
+    merger_step: float = Field(0.6, ge=0.05)
     """The time step around the peak, in M."""
-    phase_error: float = Field(3e-6, ge=1e-9)
+    phase_error: float = Field(1e-5, ge=1e-9)
     """The interpolation error of phi22 that sets the steps in the inspiral, in radians."""
 
 

@@ -107,7 +107,7 @@ def check_inspiral(run: Run, waveform: Waveform, start: float, settings: CheckSe
     peak = waveform.peak_time()
     early = waveform.between(start, peak - 0.25 * (peak - start))
     eccentricity = max(run.spec.eccentricity or 0.0, _eccentricity(early, peak))
-    mode, glitch = _largest_glitch(waveform.between(start, peak + 15))
+    mode, glitch = _largest_glitch(waveform.between(start, peak + 15), peak)
     findings = [
         quality(run, "eccentricity", DOMINANT, "the eccentricity", eccentricity, settings.max_eccentricity),
         quality(
@@ -137,12 +137,13 @@ def _eccentricity(waveform: Waveform, peak: float) -> float:
     return float(np.sqrt(2) * np.std(samples.phase - trend(age)) / 4)
 
 
-def _largest_glitch(waveform: Waveform) -> tuple[Mode, float]:
+def _largest_glitch(waveform: Waveform, peak: float) -> tuple[Mode, float]:
     """The mode that strays furthest from a stiff spline, and how far."""
-    # Knots at even steps of phase follow the signal's own time scale, from the inspiral through the merger.
+    # The knots follow the signal's own time scale: the orbit at first, then the merger.
     times, phase = waveform.times, np.maximum.accumulate(waveform.phase)
-    steps = np.arange(phase[0], phase[-1], 4 * np.pi / _KNOTS_PER_ORBIT)[1:-1]
-    knots = times[np.unique(np.searchsorted(phase, steps) // 4 * 4).clip(4, len(times) - 5)]
+    orbital = np.interp(np.arange(phase[0], phase[-1], 4 * np.pi / _KNOTS_PER_ORBIT), phase, times)
+    wanted = np.union1d(orbital[orbital < peak - 40], peak + np.arange(-36, 15, 3.0))
+    knots = times[(np.searchsorted(times, wanted) // 3 * 3).clip(4, len(times) - 5)]
     columns = np.column_stack([waveform.phase, *waveform.coorbital.values()]).view(float)
     spline = make_lsq_spline(times, columns, np.r_[[times[0]] * 4, np.unique(knots), [times[-1]] * 4])
     residuals = np.abs((columns - spline(times)).view(complex))

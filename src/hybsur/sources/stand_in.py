@@ -20,7 +20,7 @@ from hybsur.settings.sources import StandInSettings
 
 _END = 160.0  # M after the peak
 #: The (2,2) phase error (rad) by the merger at the coarse resolution; the fine one has a third of it.
-_DEPHASING = 0.03
+_DEPHASING = 0.054
 #: Spheroidal mixing: (mode, its louder neighbour) -> roughly their overlap per unit of remnant spin.
 _MIXING = {((3, 2), (2, 2)): 0.1, ((4, 2), (2, 2)): 0.004, ((4, 3), (3, 3)): 0.13, ((3, 1), (2, 1)): 0.11}
 
@@ -110,7 +110,7 @@ def _with_smooth_error(waveform: Waveform, sizes: Array) -> Waveform:
     progress = progress / (1 + progress**40) ** (1 / 40)
     merger = expit(waveform.times / 15)
     dephasing = _DEPHASING * (sizes[0] * progress**3 + 0.3 * sizes[1] * merger)
-    gain = 1 + 3e-4 * (sizes[2] * progress**2 + sizes[3] * merger)
+    gain = 1 + 5.4e-4 * (sizes[2] * progress**2 + sizes[3] * merger)
     return Waveform(
         waveform.times, waveform.phase + dephasing, {k: h * gain for k, h in waveform.coorbital.items()}
     )
