@@ -8,6 +8,7 @@ from hybsur.core.errors import FileError
 from hybsur.core.runs import Resolution, Run, RunSpec
 from hybsur.core.storage import file_digest
 from hybsur.sources.files import load_rpdmb, sxs_modes
+from hybsur.sources.sxs.memory import without_memory
 
 
 def read_catalog_run(spec: RunSpec, resolution: Resolution, path: Path, keep_memory: bool) -> Run:
@@ -17,10 +18,9 @@ def read_catalog_run(spec: RunSpec, resolution: Resolution, path: Path, keep_mem
         raise FileError(
             f"{path} is not the catalog's {spec.name} at Lev{level['lev']}: delete it and run again"
         )
-    strain = load_rpdmb(path)
+    times, modes = sxs_modes(load_rpdmb(path))
     if not keep_memory:
-        strain = without_memory(strain, _memory_start(path, level))
-    times, modes = sxs_modes(strain)
+        modes = without_memory(times, modes, _memory_start(path, level))
     origin = {
         "id": spec.name,
         "version": level["version"],
@@ -29,13 +29,9 @@ def read_catalog_run(spec: RunSpec, resolution: Resolution, path: Path, keep_mem
         "md5": level["h5"]["md5"],
         "memory": "kept" if keep_memory else "removed",
     }
-    return Run.from_file_data(spec, times, {mode: -h for mode, h in modes.items()}, origin)
-
-
-def without_memory(strain: Any, start: float) -> Any:
-    from sxs.waveforms.memory import remove_memory
-
-    return remove_memory(strain, integration_start_time=start)
+    # Negative retarded times precede the arrival of any signal. The sign comes last, since memory is quadratic.
+    begun = times >= 0
+    return Run.from_file_data(spec, times[begun], {mode: -h[begun] for mode, h in modes.items()}, origin)
 
 
 def _memory_start(path: Path, level: dict[str, Any]) -> float:

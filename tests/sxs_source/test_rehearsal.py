@@ -1,0 +1,62 @@
+"""A small rehearsal of config/sxs.yaml. benchmarks/sxs_rehearsal.py is the full one."""
+
+from collections import Counter
+
+import pytest
+import yaml
+from builds import ROOT
+
+import hybsur
+from hybsur.core.runs import Run, read_table
+from hybsur.hybrid.hybrid import Hybrid
+from sxs_source.catalogs import entry
+from sxs_source.rehearsal import model_mismatches, rehearse, unlabelled
+
+TRAINING = {
+    "SXS:BBH:0001": entry(0.99999, 0.0, 0.2, reference_time=592.0, relaxation_time=592.0),
+    "SXS:BBH:0002": entry(2.0004, 0.2, 0.2, levs=[3], reference_time=1282.5, relaxation_time=1282.5),
+    "SXS:BBH:0003": entry(2.0, 0.0, 0.1, reference_eccentricity=1e-3),
+    "SXS:BBH:0004": entry(1.3, 0.1, 0.0, reference_eccentricity="<1e-4"),
+}
+OTHERS = {
+    "SXS:BBH:0005": entry(1.5, 0.1, 0.1, common_horizon_time=30000.0),
+    "SXS:BBH:0006": entry(2.2, 0.1, 0.1),
+    "SXS:BBH:0007": entry(1.7, 0.1, 0.1, common_horizon_time=2000.0),
+}
+
+
+@pytest.fixture(scope="module")
+def rehearsal(tmp_path_factory):
+    smoke = yaml.safe_load((ROOT / "config/smoke.yaml").read_text())
+    settings = {key: smoke[key] for key in ("range", "inspiral", "basis", "regression")}
+    sxs = {"selection": "all", "long_runs": ["SXS:BBH:0005"]}
+    return rehearse(tmp_path_factory.mktemp("sxs"), TRAINING | OTHERS, list(TRAINING), sxs=sxs, **settings)
+
+
+def test_the_model_is_that_of_a_direct_build(rehearsal):
+    assert model_mismatches(rehearsal, count=5, start=-5000).max() < 1e-6
+
+
+def test_only_the_training_runs_highest_resolution_is_downloaded(rehearsal):
+    roles = Counter(run.role for run in read_table(rehearsal.results / "runs.json"))
+    assert roles == {"train": 4, "long": 1, "extrapolation": 1, "remnant": 1}
+    prefixes = {name: "" if name.endswith("2") else "Lev3:" for name in TRAINING}
+    files = [
+        f"{name}/{prefix}Strain_N2.{kind}" for name, prefix in prefixes.items() for kind in ("h5", "json")
+    ]
+    assert sorted(rehearsal.requests) == [*files, "simulations.json"]
+
+
+@pytest.mark.parametrize("key", [name.replace(":", "_") for name in TRAINING])
+def test_conversion_recovers_each_stand_in(rehearsal, key):
+    found = Run.read(rehearsal.results / f"runs/sxs/{key}.fine.h5")
+    served = Run.read(rehearsal.direct / f"runs/{key}.h5")
+    assert found.times == pytest.approx(served.times, abs=1e-9)
+    assert max(abs(found.modes[mode] - h).max() for mode, h in served.modes.items()) < 1e-9
+    assert not Hybrid.read(rehearsal.results / f"hybrids/{key}.h5").negated
+
+
+def test_everything_made_from_stand_ins_says_so(rehearsal):
+    assert [name for name in unlabelled(rehearsal.results) if not name.startswith("inspirals")] == []
+    with pytest.warns(hybsur.StandInWarning):
+        hybsur.load(rehearsal.results / "fit.h5")
