@@ -55,7 +55,7 @@ class Coverage:
         (q0, q1), (a0, a1), (b0, b1), (d0, d1) = self.trained
         return q0 <= q <= q1 and a0 <= chi1z <= a1 and b0 <= chi2z <= b1 and d0 <= chi1z - chi2z <= d1
 
-    def check(self, q: float, chi1z: float, chi2z: float, extrapolate: bool) -> None:
+    def check(self, q: float, chi1z: float, chi2z: float, extrapolate: bool, stacklevel: int = 4) -> None:
         """Warn outside the training range and refuse far outside it, unless ``extrapolate`` is set."""
         if q < 1:
             q, chi1z, chi2z = 1 / q, chi2z, chi1z
@@ -70,7 +70,7 @@ class Coverage:
                     "pass extrapolate=True to evaluate it anyway"
                 )
         warnings.warn(
-            f"extrapolating outside the training range ({self})", ExtrapolationWarning, stacklevel=4
+            f"extrapolating outside the training range ({self})", ExtrapolationWarning, stacklevel=stacklevel
         )
 
     def __str__(self) -> str:

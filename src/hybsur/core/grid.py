@@ -49,6 +49,4 @@ def compact_grid(
         return np.interp(np.linspace(exact, 0, len(times)), np.arange(len(times)), times)[1:-1]
 
     marks = [start, *(mark for mark in (ALIGNMENT_TIME, 0.0) if start < mark < end), end]
-    return np.concatenate(
-        [[start], *(np.append(stretch(a, b), b) for a, b in pairwise(marks))]
-    )
+    return np.concatenate([[start], *(np.append(stretch(a, b), b) for a, b in pairwise(marks))])

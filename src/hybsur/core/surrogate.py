@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -38,7 +39,7 @@ class Surrogate:
     #: The mismatch that a unit variance in each regression is expected to cause, shape (J,).
     error_weights: Array | None = None
 
-    @property
+    @cached_property
     def modes(self) -> tuple[Mode, ...]:
         return tuple(dict.fromkeys(piece.mode for piece in self.pieces))
 

@@ -83,7 +83,9 @@ class Stretch:
         bins = np.arange(first, last + 1)
         if len(bins) > _MOST_FREQUENCIES:
             bins = np.unique(np.geomspace(first, last, _MOST_FREQUENCIES).round().astype(int))
-        transforms = {mode: fft.fft(h * self.window, size)[[bins, -bins],] for mode, h in modes.items() if mode[1] >= 0}
+        transforms = {
+            mode: fft.fft(h * self.window, size)[[bins, -bins],] for mode, h in modes.items() if mode[1] >= 0
+        }
         return Spectra(bins / (size * step), transforms)
 
     def spectra_of(self, waveform: Waveform) -> Spectra:
@@ -127,7 +129,9 @@ def mismatches(first: Spectra, second: Spectra, sky: Array, inverse_noise: Array
         gram = (template * both) @ template.conj().transpose(0, 2, 1)
         shift, bandwidth = _time_shift(first, second, weight)
         scaled = in_band(products) * (both / np.sqrt(np.abs(in_band(signal)) ** 2 @ both)[:, None, None])
-        results.append(1 - np.sqrt(_best_overlap(scaled, gram, orders, first.frequencies[band], shift, bandwidth)))
+        results.append(
+            1 - np.sqrt(_best_overlap(scaled, gram, orders, first.frequencies[band], shift, bandwidth))
+        )
     return np.array(results)
 
 
@@ -140,7 +144,9 @@ def _time_shift(first: Spectra, second: Spectra, weight: Array) -> tuple[float, 
     return np.average(offset * np.unwrap(np.angle(product)), weights=power) / variance, np.sqrt(variance)
 
 
-def _best_overlap(products: Array, gram: Array, orders: Array, frequencies: Array, shift: float, bandwidth: float) -> Array:
+def _best_overlap(
+    products: Array, gram: Array, orders: Array, frequencies: Array, shift: float, bandwidth: float
+) -> Array:
     """The largest |<a, b>|^2 / <b, b> over b's time shift and rotation, at each sky point, by Newton's method.
 
     ``products`` (sky, m, 2 F) holds a conj(b_m) times the weights, for a of unit norm, and ``gram`` (sky, m, m) holds <b_m, b_n>.
