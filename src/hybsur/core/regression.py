@@ -5,13 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
-from math import log
 
 import numpy as np
 
-from hybsur.core.jit import summing_kernel
+from hybsur.core.prediction import pack, predict_rows
 from hybsur.core.types import Array
-from hybsur.core.vector_math import exp2
 
 
 @dataclass(frozen=True)
@@ -36,19 +34,13 @@ class Regressions:
 
     @cached_property
     def packed(self) -> tuple[Array, Array, Array]:
-        """The leading arguments of :func:`predict_into`."""
-        rates = -0.5 / log(2) / self.lengths**2
-        rows = np.column_stack([rates, self.slopes, self.intercepts])
-        return (
-            np.array(self.inputs.T, order="C"),
-            np.array(self.weights, order="C"),
-            np.array(rows, order="C"),
-        )
+        """The leading arguments of :func:`hybsur.core.prediction.predict_into`."""
+        return pack(self.inputs, self.weights, self.lengths, self.slopes, self.intercepts)
 
     def predict(self, inputs: Array) -> Array:
         """The fitted values at ``inputs`` (n, 3), with shape (n, J)."""
         values = np.empty((len(inputs), len(self)))
-        _predict_rows(*self.packed, np.array(inputs, dtype=float, order="C"), values)
+        predict_rows(*self.packed, np.array(inputs, dtype=float, order="C"), values)
         return values
 
     def variance(self, inputs: Array) -> Array:
@@ -114,28 +106,3 @@ class Regressions:
     def _whiteners(self) -> list[Array]:
         separations = self._separations(self.inputs)
         return [self._whitener(j, separations) for j in range(len(self))]
-
-
-@summing_kernel
-def predict_into(
-    inputs: Array, weights: Array, rows: Array, point: tuple[float, float, float], values: Array
-) -> None:
-    """Evaluate every fit at one point. The first three arguments are :attr:`Regressions.packed`."""
-    x, y, z = point
-    squares = np.empty_like(inputs)
-    for axis in range(3):
-        for i in range(inputs.shape[1]):
-            squares[axis, i] = (point[axis] - inputs[axis, i]) ** 2
-    for j in range(len(values)):
-        rate_x, rate_y, rate_z = rows[j, 0], rows[j, 1], rows[j, 2]
-        total = 0.0
-        for i in range(inputs.shape[1]):
-            exponent = rate_x * squares[0, i] + rate_y * squares[1, i] + rate_z * squares[2, i]
-            total += weights[j, i] * exp2(exponent)
-        values[j] = total + rows[j, 3] * x + rows[j, 4] * y + rows[j, 5] * z + rows[j, 6]
-
-
-@summing_kernel
-def _predict_rows(inputs: Array, weights: Array, rows: Array, points: Array, values: Array) -> None:
-    for k in range(len(points)):
-        predict_into(inputs, weights, rows, (points[k, 0], points[k, 1], points[k, 2]), values[k])

@@ -9,7 +9,7 @@ from numba.extending import register_jitable
 from hybsur.core.binary import fit_coordinates, symmetric_mass_ratio
 from hybsur.core.jit import kernel
 from hybsur.core.pieces import baseline_scale
-from hybsur.core.regression import predict_into
+from hybsur.core.prediction import predict_into
 from hybsur.core.types import Array
 from hybsur.evaluate.splines import Splines, cubic, expand_piece, interval_of, polynomial
 

@@ -1,0 +1,1 @@
+"""Timing the evaluator beside its peers. docs/speed.md holds the results."""
