@@ -9,16 +9,20 @@ from hybsur.core import storage
 from hybsur.core.errors import FileError, StandInWarning
 
 
-def load_model(path: str | PathLike[str]) -> Any:
+def read_model(path: str | PathLike[str]) -> storage.Artifact:
+    """The arrays of a file of ours, or of one in gwsurrogate's or LAL's format."""
     path = Path(path).expanduser()
     with storage.open_hdf5(path) as file:
         ours = "hybsur_kind" in file.attrs
     if ours:
-        artifact = storage.read(path)
-    else:
-        from hybsur.exchange.importing import import_model
+        return storage.read(path)
+    from hybsur.exchange.importing import import_model
 
-        artifact = import_model(path)
+    return import_model(path)
+
+
+def load_model(path: str | PathLike[str]) -> Any:
+    artifact = read_model(path)
     model: Any
     if artifact.kind == "waveform_model":
         from hybsur.evaluate.model import WaveformModel
@@ -34,6 +38,8 @@ def load_model(path: str | PathLike[str]) -> Any:
         )
     if artifact.provenance.stand_in:
         warnings.warn(
-            f"{path.name} was trained on stand-ins: {storage.STAND_IN_NOTICE}", StandInWarning, stacklevel=3
+            f"{Path(path).name} was trained on stand-ins: {storage.STAND_IN_NOTICE}",
+            StandInWarning,
+            stacklevel=3,
         )
     return model
