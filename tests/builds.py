@@ -60,4 +60,5 @@ def build_in_process(folder, config):
         step("compute_inspiral", **spec.binary._asdict(), output=inspiral)
         step("hybridize", run=run, inspiral=inspiral, output=hybrid, output_checks=checks)
     step("collect_hybrids", hybrids=files["hybrids"], reports=files["checks"], output=folder / "training.h5")
-    step("fit_model", training=folder / "training.h5", output=folder / "model.h5")
+    step("fit_model", training=folder / "training.h5", output=folder / "fit.h5")
+    step("calibrate", fit=folder / "fit.h5", training=folder / "training.h5", output=folder / "model.h5")

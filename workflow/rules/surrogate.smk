@@ -34,3 +34,22 @@ rule fit_model:
         **build.step("fit_model"),
     shell:
         RUN_STEP
+
+
+rule calibrate:
+    input:
+        fit=build.path("fit.h5"),
+        training=build.path("training.h5"),
+    output:
+        output=build.path("model.h5"),
+    log:
+        build.log("calibrate"),
+    conda:
+        build.environment
+    threads: 1
+    resources:
+        **build.resources("calibrate"),
+    params:
+        **build.step("calibrate"),
+    shell:
+        RUN_STEP

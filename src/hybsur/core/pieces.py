@@ -70,3 +70,12 @@ def decompose(times: Array, phase: Array, coorbital: Mapping[Mode, Array], eta: 
     for piece in pieces_of(coorbital)[1:]:
         pieces[piece] = (np.imag if piece.part == "im" else np.real)(coorbital[piece.mode])
     return pieces
+
+
+def compose(times: Array, pieces: Mapping[Piece, Array], eta: Any) -> tuple[Array, dict[Mode, Array]]:
+    """The inverse of :func:`decompose`: phi22 and the co-orbital modes."""
+    coorbital: dict[Mode, Array] = {}
+    for piece, values in pieces.items():
+        if piece != PHASE:
+            coorbital[piece.mode] = coorbital.get(piece.mode, 0j) + values * (1j if piece.part == "im" else 1)
+    return pieces[PHASE] + baseline_scale(eta) * baseline_shape(times), coorbital

@@ -9,7 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from hybsur.core.binary import fit_inputs
 from hybsur.core.coverage import Coverage
+from hybsur.core.errors import InputError
 from hybsur.core.pieces import Piece
 from hybsur.core.regression import Regressions
 from hybsur.core.storage import Artifact, grouped
@@ -50,6 +52,18 @@ class Surrogate:
     def expand(self, values: Array) -> dict[Piece, Array]:
         """The pieces (..., T) for regression values (..., J)."""
         return {piece: values[..., self.rows(piece)] @ self.basis[self.rows(piece)] for piece in self.pieces}
+
+    def expected_mismatch(self, binaries: Array) -> Array:
+        """The error estimate at rows of (q >= 1, chi1z, chi2z). It needs :attr:`error_weights`."""
+        fits, weights = self._weighted_fits
+        return fits.variance(fit_inputs(binaries)) @ weights
+
+    @cached_property
+    def _weighted_fits(self) -> tuple[Regressions, Array]:
+        if self.error_weights is None:
+            raise InputError("this model file has no error estimate: only a build's own model.h5 does")
+        rows = np.flatnonzero(self.error_weights)
+        return self.regressions.select(rows), self.error_weights[rows]
 
     @classmethod
     def exact(

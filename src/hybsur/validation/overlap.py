@@ -90,7 +90,7 @@ class Stretch:
 
     def spectra_of(self, waveform: Waveform) -> Spectra:
         """The same for a co-orbital waveform, which counts as zero after its end."""
-        modes = waveform.at(np.minimum(self.times, waveform.times[-1])).inertial()
+        modes = waveform.at(np.clip(self.times, waveform.times[0], waveform.times[-1])).inertial()
         return self.spectra({mode: h * (self.times <= waveform.times[-1]) for mode, h in modes.items()})
 
 
@@ -133,6 +133,14 @@ def mismatches(first: Spectra, second: Spectra, sky: Array, inverse_noise: Array
             1 - np.sqrt(_best_overlap(scaled, gram, orders, first.frequencies[band], shift, bandwidth))
         )
     return np.array(results)
+
+
+def flat_mismatches(
+    first: Waveform, second: Waveform, sky: Array, start: float, end: float = np.inf
+) -> Array:
+    """The flat-noise mismatch at each sky point, over the stretch of ``first`` from ``start`` to ``end`` (M)."""
+    stretch = Stretch.of(first, start, end)
+    return mismatches(stretch.spectra_of(first), stretch.spectra_of(second), sky)[0]
 
 
 def _time_shift(first: Spectra, second: Spectra, weight: Array) -> tuple[float, float]:
