@@ -46,7 +46,7 @@ def export_model(model_path: str | PathLike[str], format: str, folder: str | Pat
     stored = _on_paper_grid(surrogate)
     with storage.new_hdf5(path, overwrite=False) as file:
         layout.write(file, stored)
-        file.attrs["origin"] = origin_statement(artifact)
+        file.attrs["origin"] = _origin_statement(artifact)
         file.attrs[RECORD] = storage.to_json(
             {"meta": artifact.meta, "provenance": asdict(artifact.provenance)}
         )
@@ -55,8 +55,13 @@ def export_model(model_path: str | PathLike[str], format: str, folder: str | Pat
     return path
 
 
-def origin_statement(artifact: storage.Artifact) -> str:
-    """What an export says about itself."""
+def read_origin(path: Path) -> str:
+    """What an export for gwsurrogate or LAL says about itself."""
+    with storage.open_hdf5(path) as file:
+        return file.attrs["origin"]
+
+
+def _origin_statement(artifact: storage.Artifact) -> str:
     label = f" ({storage.STAND_IN_NOTICE})" if artifact.provenance.stand_in else ""
     return (
         "Exported by hybsur. The file name is the one that its reader requires, and does not mean that this "

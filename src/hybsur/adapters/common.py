@@ -1,0 +1,60 @@
+"""What the adapters share: finding the model, and checking what other tools ask of it."""
+
+from __future__ import annotations
+
+import os
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from hybsur import load
+from hybsur.core.errors import FileError, InputError, OutOfRangeError
+from hybsur.core.types import Array
+from hybsur.evaluate.arguments import number, require_memory
+
+_VARIABLES = {"waveform": ("HYBSUR_MODEL",), "ringdown": ("HYBSUR_RINGDOWN_MODEL", "HYBSUR_MODEL")}
+_IN_PLANE_ROUNDING = 1e-7  # a tilt of pi, even in single precision, leaves less than this
+
+
+def find_model(given: Any, kind: str = "waveform") -> Any:
+    """The model that is ``given``, itself or as a path, or else the one that the environment names."""
+    if given is None:
+        given = next(filter(None, map(os.environ.get, _VARIABLES[kind])), None)
+    if given is None:
+        raise InputError(f"no model is chosen: pass hybsur_model=PATH, or set {_VARIABLES[kind][0]}")
+    model = given
+    if isinstance(given, str | os.PathLike):
+        try:
+            status = os.stat(os.path.expanduser(given))  # noqa: PTH111, PTH116 (pathlib costs 5 microseconds a call)
+        except OSError as error:
+            raise FileError(f"cannot read the model {given}: {error.strerror}") from error
+        model = _load_once(os.fspath(given), status.st_dev, status.st_ino, status.st_mtime_ns)
+    if not hasattr(model, "frequency_domain" if kind == "waveform" else "remnant"):
+        raise InputError(f"{given} is not a {kind} model")
+    return model
+
+
+@lru_cache(maxsize=8)
+def _load_once(path: str, *identity: int) -> Any:
+    """``identity`` makes a rebuilt file, or the same relative path in another folder, load afresh."""
+    return load(path)
+
+
+def require_aligned(name: str, in_plane_spin: float) -> None:
+    if not abs(in_plane_spin) <= _IN_PLANE_ROUNDING:
+        raise OutOfRangeError(
+            f"{name} gives an in-plane spin of {in_plane_spin:.3g}, but the model has aligned spins only"
+        )
+
+
+def uniform_frequencies(step: float, highest: float) -> Array:
+    """The multiples of ``step`` from zero to ``highest``."""
+    if not 0 < number("delta_f", step) <= number("f_final", highest):
+        raise InputError(
+            f"delta_f must be positive and at most the highest frequency, {highest:g}, not {step:g}"
+        )
+    require_memory(72 * highest / step, "raise delta_f or lower the highest frequency")
+    frequencies = np.arange(int(highest / step * (1 + 1e-14)) + 1, dtype=float)
+    frequencies *= step
+    return frequencies
