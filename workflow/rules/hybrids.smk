@@ -18,7 +18,8 @@ rule compute_inspiral:
             chi2z=lambda wildcards: build.spec(wildcards).chi2z,
         ),
     shell:
-        RUN_STEP
+        # LAL frees and reallocates arrays of millions of samples. Keeping that memory saves a fifth of the time.
+        "MALLOC_MMAP_MAX_=0 MALLOC_TRIM_THRESHOLD_=4000000000 " + RUN_STEP
 
 
 rule hybridize:

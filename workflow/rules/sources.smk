@@ -63,6 +63,11 @@ rule import_run:
     resources:
         **build.resources("import_run"),
     params:
-        **build.step("import_run", spec=build.spec_json, resolution=lambda wildcards: wildcards.resolution),
+        **build.step(
+            "import_run",
+            spec=build.spec_json,
+            resolution=lambda wildcards: wildcards.resolution,
+            memory=settings.sxs.memory,
+        ),
     shell:
         RUN_STEP

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.interpolate import CubicSpline
 
 from hybsur.core.modes import DOMINANT, MODES, mode_key, parse_mode_key
 from hybsur.core.types import Array, Mode
@@ -39,7 +38,7 @@ class Waveform:
             int(np.searchsorted(self.times, times.max())) + 20,
         )
         columns = np.column_stack([self.phase[near], *(h[near] for h in self.coorbital.values())])
-        phase, *modes = CubicSpline(self.times[near], columns)(times).T
+        phase, *modes = _spline(self.times[near], columns)(times).T
         return Waveform(times, phase.real, dict(zip(self.coorbital, modes, strict=True)))
 
     def between(self, start: float = -np.inf, end: float = np.inf) -> Waveform:
@@ -105,10 +104,10 @@ def peak_time(times: Array, modes: Mapping[Mode, Array]) -> float:
     single samples would move it.
     """
     power = total_power(modes)
-    top = times[np.argmax(power)]
+    top, smooth = times[np.argmax(power)], _spline(times, power)
     for _ in range(3):
         around = np.linspace(max(top - 6, times[0]), min(top + 6, times[-1]), 121)
-        fit = np.polynomial.Polynomial.fit(around, CubicSpline(times, power)(around), 6)
+        fit = np.polynomial.Polynomial.fit(around, smooth(around), 6)
         fine = np.linspace(around[0], around[-1], 24001)
         top = fine[np.argmax(fit(fine))]
     return float(top)
@@ -119,3 +118,10 @@ def relative_error(times: Array, reference: Mapping[Mode, Array], other: Mapping
     difference = total_power({mode: reference[mode] - h for mode, h in other.items()})
     power = total_power({mode: reference[mode] for mode in other})
     return float(0.5 * np.trapezoid(difference, times) / np.trapezoid(power, times))
+
+
+def _spline(times: Array, values: Array) -> Callable[[Array], Array]:
+    # Imported here because it takes half the time of the many short jobs that only read or write runs.
+    from scipy.interpolate import CubicSpline
+
+    return CubicSpline(times, values)

@@ -98,4 +98,8 @@ def _shift_bounds(target: Waveform, reference: Waveform, frequency_range: float)
     starts = reference.times[reference.times <= reference.times[-1] - width]
     gained = reference.only([]).at(starts + width).phase - reference.phase[: len(starts)]
     wanted = (target.phase[-1] - target.phase[0]) * np.array([1 + frequency_range, 1 - frequency_range])
+    if wanted[1] < gained[0]:
+        raise InputError(
+            "the run starts at a lower frequency than its inspiral: lower `inspiral.start_frequency`"
+        )
     return target.times[0] - np.interp(wanted, np.maximum.accumulate(gained), starts)

@@ -66,6 +66,8 @@ class CheckSettings(Section):
     max_asymmetry: PositiveFloat = 2e-2
     """Largest relative difference between (2,2) and the conjugate of (2,-2), a sign of precession."""
     max_glitch: PositiveFloat = 2e-2
-    """Largest jump of a mode from its local trend up to the merger, relative to the (2,2) amplitude."""
+    """Largest jump of a mode from its local trend, relative to the (2,2) amplitude."""
     max_cost: PositiveFloat = 1e-3
     """Largest cost function (equation 18) between a run and its inspiral."""
+    max_merger_offset: PositiveFloat = 4e-2
+    """Largest time between a run's merger and its EOB inspiral's, relative to the time from the matching window."""

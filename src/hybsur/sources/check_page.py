@@ -5,7 +5,7 @@ from typing import Any
 
 from hybsur.core.pages import page, table
 
-_CHECKS = ("data", "length", "eccentricity", "in_plane_spin", "asymmetry", "glitch", "cost")
+_CHECKS = ("data", "length", "eccentricity", "in_plane_spin", "asymmetry", "glitch", "cost", "merger_offset")
 
 
 def faults(reports: list[dict[str, Any]], status: str) -> list[str]:
@@ -16,12 +16,11 @@ def faults(reports: list[dict[str, Any]], status: str) -> list[str]:
 def check_page(reports: list[dict[str, Any]], stand_in: bool) -> str:
     rows = []
     for report in reports:
-        run, found = report["run"], {item["check"]: item for item in report["findings"]}
-        cells = [
-            item["detail"] if item["status"] == "passed" else item["status"].upper()
-            for item in found.values()
-        ]
-        by_check = dict(zip(found, cells, strict=True))
+        run = report["run"]
+        by_check = {
+            item["check"]: item["detail"] if item["status"] == "passed" else item["status"].upper()
+            for item in report["findings"]
+        }
         parameters = [f"{run[name]:.4f}" for name in ("q", "chi1z", "chi2z")]
         rows.append([run["name"], *parameters, *(by_check.get(check, "") for check in _CHECKS)])
     sections = [

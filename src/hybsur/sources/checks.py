@@ -1,118 +1,104 @@
 """Checks on a run before anything is trained on it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 from scipy.interpolate import make_lsq_spline
 
 from hybsur.core.frames import Waveform, total_power
-from hybsur.core.modes import DOMINANT, MODES, mode_label
+from hybsur.core.modes import DOMINANT, MODES
 from hybsur.core.runs import Run
-from hybsur.core.types import Mode
+from hybsur.core.types import Array, Mode
 from hybsur.settings.sources import CheckSettings
+from hybsur.sources.findings import Finding, quality, refusal
 
+_RINGDOWN = 50.0  # M after the peak: every run must have this much, and it is checked like the rest
+_LONGEST_MERGER_STEP = 3.0  # M
 _KNOTS_PER_ORBIT = 6
 
-
-@dataclass(frozen=True)
-class Finding:
-    """The result of one check. ``status`` is ``passed``, ``warning`` or ``refused``."""
-
-    check: str
-    status: str
-    detail: str
-
-
-def refusal(run: Run, check: str, mode: Mode, problem: str, remedy: str) -> Finding:
-    detail = f"run {run.spec.name}, mode {mode_label(mode)}: {problem}. Remedy: {remedy}, or list the run under `exclude`."
-    return Finding(check, "refused", detail)
-
-
-def quality(run: Run, check: str, mode: Mode, what: str, value: float, limit: float) -> Finding:
-    """Compare a measure with the setting ``checks.max_<check>``. The paper's own runs only warn."""
-    if value <= limit:
-        return Finding(check, "passed", f"{value:.1e}")
-    problem = f"{what} is {value:.1e}, above the limit of {limit:.1e}"
-    finding = refusal(run, check, mode, problem, f"raise `checks.max_{check}` if that is acceptable")
-    return Finding(check, "warning", finding.detail) if run.spec.trusted else finding
+#: The mode, the problem and the remedy.
+_Fault = tuple[Mode, str, str]
 
 
 def check_data(run: Run) -> Finding:
     """Whether the samples can be used at all: finite, in order, gap-free, through a merger, and in our convention."""
-    return next(_data_faults(run), Finding("data", "passed", f"{len(run.times)} samples"))
+    for fault in _data_faults(run):
+        return refusal(run, "data", *fault)
+    return Finding("data", "passed", f"{len(run.times)} samples")
 
 
-def _data_faults(run: Run) -> Iterator[Finding]:
-    times, steps = run.times, np.diff(run.times)
-    if not np.all(steps > 0):
-        where = int(np.argmin(steps > 0))
-        yield refusal(
-            run,
-            "data",
-            DOMINANT,
-            f"time does not rise after t = {times[where]:g}",
-            "sort the samples and drop repeats",
-        )
+def _data_faults(run: Run) -> Iterator[_Fault]:
+    """Each test relies on those before it, so only the first fault means anything."""
+    rising = np.diff(run.times) > 0
+    if not rising.all():
+        problem = f"time does not rise after t = {run.times[np.argmin(rising)]:g}"
+        yield DOMINANT, problem, "sort the samples and drop repeats"
     for mode, strain in run.modes.items():
-        if not np.all(np.isfinite(strain)):
-            where = int(np.argmin(np.isfinite(strain)))
-            yield refusal(run, "data", mode, f"NaN or infinity at t = {times[where]:g}", "repair the file")
+        if not np.isfinite(strain).all():
+            yield (
+                mode,
+                f"NaN or infinity at t = {run.times[np.argmin(np.isfinite(strain))]:g}",
+                "repair the file",
+            )
+    # The m = 0 modes are left out, since memory does not die away.
+    modes = {mode: run.modes[mode] for mode in MODES if mode in run.modes and mode[1]}
+    power = total_power(modes)
+    yield from _merger_faults(run, modes, power)
+    yield from _sampling_faults(run, run.times[np.argmax(power)])
 
-    power = total_power({mode: run.modes[mode] for mode in MODES if mode in run.modes})
-    peak = int(np.argmax(power))
-    if times[-1] - times[peak] < 50 or power[-1] > 0.04 * power[peak]:
-        problem = (
-            f"no merger and ringdown: the amplitude is largest {times[-1] - times[peak]:.0f}M before the end"
-        )
-        yield refusal(
-            run, "data", DOMINANT, problem + " and has not died away", "use a run that goes 50M past the peak"
-        )
+
+def _merger_faults(run: Run, modes: dict[Mode, Array], power: Array) -> Iterator[_Fault]:
+    times, peak = run.times, int(np.argmax(power))
     if times[peak] - times[0] < 50:
-        yield refusal(
-            run,
-            "data",
-            DOMINANT,
-            "the amplitude is largest at the very start",
-            "cut junk with `reference_time`",
+        yield DOMINANT, "the amplitude is largest at the very start", "cut junk with `reference_time`"
+    # The power of a merger takes more than 10M to double.
+    if np.interp(times[peak] - 8, times, power) < 0.25 * power[peak]:
+        loudest = max(modes, key=lambda mode: abs(modes[mode][peak]))
+        problem = f"a glitch at t = {times[peak]:g} is louder than the merger"
+        yield loudest, problem, "repair the file, cut junk with `reference_time`"
+    if times[-1] - times[peak] < _RINGDOWN or power[-1] > 0.04 * power[peak]:
+        problem = (
+            f"no merger and ringdown: the amplitude is largest {times[-1] - times[peak]:.0f}M before the end, "
+            f"and ends at {np.sqrt(power[-1] / power[peak]):.0%} of that"
         )
+        yield DOMINANT, problem, f"give times in M, and use a run that goes {_RINGDOWN:g}M past the peak"
     if not 0.02 < np.sqrt(power[peak]) / run.spec.binary.eta < 20:
         problem = (
             f"the peak amplitude is {np.sqrt(power[peak]):.1e}, which is not that of a merger in r h / M"
         )
-        yield refusal(run, "data", DOMINANT, problem, "rescale the strain")
+        yield DOMINANT, problem, "rescale the strain"
 
-    strain = run.modes[DOMINANT][: peak + 1]
-    advance = -np.angle(strain[1:] * strain[:-1].conj())
-    if np.median(advance) < 0:
-        problem = "the phase turns the wrong way, as in the conjugate convention"
-        yield refusal(run, "data", DOMINANT, problem, "switch the `conjugate` setting")
-    # A gap is a step far longer than its neighbours, in which the phase moves on appreciably.
-    neighbours = np.maximum(np.append(steps[1:], 0), np.append(0, steps[:-1]))[:peak]
-    rate = np.median(advance / steps[:peak])
-    gaps = (steps[:peak] > 5 * neighbours) & (steps[:peak] * rate > 0.5) | (strain[1:] == 0)
+
+def _sampling_faults(run: Run, peak: float) -> Iterator[_Fault]:
+    used = slice(int(np.searchsorted(run.times, peak + _RINGDOWN)) + 1)
+    times, strain = run.times[used], run.modes[DOMINANT][used]
+    steps = np.diff(times)
+    rate = np.median(-np.angle(strain[1:] * strain[:-1].conj()) / steps)
+    # A gap is a step far longer than usual, in which the phase moves on appreciably, or a stretch of zeros.
+    nearby = np.lib.stride_tricks.sliding_window_view(np.pad(steps, 4, mode="reflect"), 9)
+    gaps = (steps > 5 * np.median(nearby, axis=1)) & (steps * abs(rate) > 0.5) | (strain[1:] == 0)
     if gaps.any():
-        where = int(np.argmax(gaps))
-        yield refusal(
-            run,
-            "data",
+        yield (
             DOMINANT,
-            f"a gap in the data after t = {times[where]:g}",
+            f"a gap in the data after t = {times[np.argmax(gaps)]:g}",
             "fill it from the simulation",
         )
+    if (step := steps[times[1:] > peak - _RINGDOWN].max()) > _LONGEST_MERGER_STEP:
+        problem = f"a gap of {step:.1f}M between samples near the merger"
+        yield DOMINANT, problem, f"sample it at least every {_LONGEST_MERGER_STEP:g}M"
+    if rate < 0:
+        problem = "the phase turns the wrong way, as in the conjugate convention"
+        yield DOMINANT, problem, "switch `conjugate`, in the settings or in a column of the run's table"
 
 
 def check_inspiral(run: Run, waveform: Waveform, start: float, settings: CheckSettings) -> list[Finding]:
-    """Eccentricity, precession and glitches, from ``start`` (on the run's clock) to the merger."""
+    """Eccentricity, precession and glitches, from ``start`` (on the run's clock) on."""
     peak = waveform.peak_time()
     early = waveform.between(start, peak - 0.25 * (peak - start))
     eccentricity = max(run.spec.eccentricity or 0.0, _eccentricity(early, peak))
-    mode, glitch = _largest_glitch(waveform.between(start, peak + 15), peak)
     findings = [
         quality(run, "eccentricity", DOMINANT, "the eccentricity", eccentricity, settings.max_eccentricity),
-        quality(
-            run, "glitch", mode, "a glitch, relative to the (2,2) amplitude,", glitch, settings.max_glitch
-        ),
+        _check_glitches(run, waveform.between(start, peak + _RINGDOWN), peak, settings.max_glitch),
     ]
     if run.spec.in_plane_spin is not None:
         what = "precession: the in-plane spin"
@@ -137,17 +123,35 @@ def _eccentricity(waveform: Waveform, peak: float) -> float:
     return float(np.sqrt(2) * np.std(samples.phase - trend(age)) / 4)
 
 
-def _largest_glitch(waveform: Waveform, peak: float) -> tuple[Mode, float]:
-    """The mode that strays furthest from a stiff spline, and how far."""
+def _check_glitches(run: Run, waveform: Waveform, peak: float, limit: float) -> Finding:
+    """Refuse a jump that is large beside (2,2), and warn of one that is large only beside its own weak mode."""
+    modes, sizes = list(waveform.coorbital), np.abs(list(waveform.coorbital.values()))
+    dominant = np.maximum.accumulate(sizes[0])
+    jumps = _jumps(waveform, peak) / dominant
+
+    def largest(values: Array, beside: str, limit: float) -> Finding:
+        row, column = np.unravel_index(np.argmax(values), values.shape)
+        what = f"a glitch at t = {waveform.times[column]:.0f}, relative to {beside},"
+        return quality(run, "glitch", modes[row], what, values[row, column], limit, "repair the file")
+
+    finding = largest(jumps, "the (2,2) amplitude", limit)
+    inspiral = waveform.times < peak - 100
+    # The floor keeps the noise in modes that all but vanish from counting.
+    own = np.median((sizes / dominant)[:, inspiral], axis=1, keepdims=True) + 0.005
+    weak = largest(jumps[:, inspiral] / own, "the mode's own amplitude", 10 * limit)
+    return weak.as_warning() if finding.status == "passed" != weak.status else finding
+
+
+def _jumps(waveform: Waveform, peak: float) -> Array:
+    """How far each mode strays from a stiff spline, with shape (modes, times)."""
     # The knots follow the signal's own time scale: the orbit at first, then the merger.
     times, phase = waveform.times, np.maximum.accumulate(waveform.phase)
     orbital = np.interp(np.arange(phase[0], phase[-1], 4 * np.pi / _KNOTS_PER_ORBIT), phase, times)
-    wanted = np.union1d(orbital[orbital < peak - 40], peak + np.arange(-36, 15, 3.0))
+    wanted = np.union1d(orbital[orbital < peak - 40], peak + np.arange(-36, _RINGDOWN, 3.0))
     knots = times[(np.searchsorted(times, wanted) // 3 * 3).clip(4, len(times) - 5)]
     columns = np.column_stack([waveform.phase, *waveform.coorbital.values()]).view(float)
     spline = make_lsq_spline(times, columns, np.r_[[times[0]] * 4, np.unique(knots), [times[-1]] * 4])
-    residuals = np.abs((columns - spline(times)).view(complex))
-    sizes = np.max(residuals[:, 1:] / np.abs(waveform.coorbital[DOMINANT])[:, None], axis=0)
+    of_phase, *jumps = np.abs((columns - spline(times)).view(complex)).T
     # A glitch in (2,2) shakes the co-orbital frame, but the other modes feel that only in proportion.
-    sizes[0] = max(sizes[0], residuals[:, 0].max())
-    return list(waveform.coorbital)[int(np.argmax(sizes))], float(sizes.max())
+    jumps[0] = np.maximum(jumps[0], of_phase * np.abs(waveform.coorbital[DOMINANT]))
+    return np.array(jumps)

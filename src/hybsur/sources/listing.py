@@ -3,11 +3,12 @@
 import difflib
 from collections import Counter
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
 from hybsur.core.coverage import Coverage
-from hybsur.core.errors import InputError
+from hybsur.core.errors import FileError, InputError
 from hybsur.core.runs import RunSpec
 
 
@@ -35,3 +36,9 @@ def check_table(runs: list[RunSpec]) -> None:
     counts = Counter(run.key.lower() for run in runs)
     if clashing := [run.name for run in runs if counts[run.key.lower()] > 1]:
         raise InputError(f"each run needs its own name, but these clash: {', '.join(clashing)}")
+    for run in runs:
+        for level in run.resolutions.values() if run.source == "local" else ():
+            if not Path(level["path"]).is_file():
+                raise FileError(
+                    f"run {run.name}: there is no file {level['path']} (paths are relative to the table's folder)"
+                )

@@ -29,7 +29,8 @@ def hybridize(
     simulation, early = Run.read(run), storage.read(inspiral, "inspiral")
     if early.meta != simulation.spec.binary._asdict():
         raise InputError(f"{inspiral} is for {early.meta}, but {run} is for {simulation.spec.binary}")
-    joined, findings = screened_hybrid(simulation, Waveform.from_arrays(early.arrays), hybrid, checks)
+    is_eob = early.provenance.settings["inspiral"]["phase"] == "eob"
+    joined, findings = screened_hybrid(simulation, Waveform.from_arrays(early.arrays), hybrid, checks, is_eob)
     job.write(output, joined.to_artifact() if joined else storage.Artifact("refused_run", {}))
     report = {
         "run": asdict(simulation.spec),
