@@ -4,6 +4,7 @@ import numpy as np
 from scipy.interpolate import CubicSpline
 
 from hybsur.core.binary import symmetric_mass_ratio
+from hybsur.core.errors import InputError
 from hybsur.core.grid import compact_grid
 from hybsur.core.pieces import PHASE, baseline_scale, baseline_shape
 from hybsur.core.surrogate import Surrogate
@@ -30,6 +31,8 @@ def choose_samples(dense: Surrogate) -> tuple[Array, float]:
         )
         starts = max(int(np.searchsorted(times[kept], _LATEST_START)), 1)
         totals = remaining_errors[:, :starts] / remaining_powers[:, :starts]
+        if not np.isfinite(totals).all():
+            raise InputError("its strain is zero or overflows")
         if totals.max() <= TOLERANCE:
             return kept, float(totals.max())
         # Halve the intervals that add most to each signal that fails, measured against the shortest such signal.

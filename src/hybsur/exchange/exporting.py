@@ -1,6 +1,7 @@
 """Writing a waveform model in the format of gwsurrogate or LALSimulation."""
 
 from dataclasses import asdict
+from functools import partial
 from os import PathLike
 from pathlib import Path
 
@@ -70,18 +71,20 @@ def _origin_statement(artifact: storage.Artifact) -> str:
 
 
 def paper_grid(surrogate: Surrogate) -> Array:
-    """Five times an orbit of the training binary with the fewest, then 0.1M apart from -1000M (section VI.1.3)."""
+    """Five times an orbit of the training binary with the fewest, then 0.1M apart from -1000M (section VI.1.3).
+
+    The model's own few hundred earlier times are among them, so that the readers' splines are our splines.
+    """
     times, rows, inputs = surrogate.times, surrogate.rows(PHASE), surrogate.regressions.inputs
     inputs = inputs[inputs[:, 0] > -0.01]  # the rest are mirror images
     phases = surrogate.regressions.select(rows).predict(inputs) @ surrogate.basis[rows]
     phases += np.outer(baseline_scale(symmetric_mass_ratio(np.exp(inputs[:, 0]))), baseline_shape(times))
-    orbits = phases[np.argmax(phases[:, 0])] / (4 * np.pi)
-    last = float(np.interp(ALIGNMENT_TIME, times, orbits))
-    marks = np.linspace(orbits[0], last, int(np.ceil((last - orbits[0]) * _POINTS_PER_ORBIT)), endpoint=False)
-    inspiral = times <= 0
-    early = CubicSpline(orbits[inspiral], times[inspiral])(marks)
+    knots = np.append(times[times < ALIGNMENT_TIME], ALIGNMENT_TIME)
+    orbits = np.interp(knots, times, phases[np.argmax(phases[:, 0])]) / (4 * np.pi)
+    counts = np.maximum(np.round(np.diff(orbits) * _POINTS_PER_ORBIT), 1).astype(int)
+    early = map(partial(np.linspace, endpoint=False), knots[:-1], knots[1:], counts)
     late = np.arange(ALIGNMENT_TIME * _LATE_SAMPLES_PER_M, np.floor(times[-1] * _LATE_SAMPLES_PER_M) + 1)
-    return np.concatenate([early, late / _LATE_SAMPLES_PER_M])
+    return np.concatenate([*early, late / _LATE_SAMPLES_PER_M])
 
 
 def _on_paper_grid(surrogate: Surrogate) -> StoredModel:

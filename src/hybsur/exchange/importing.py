@@ -27,27 +27,31 @@ def import_model(path: Path) -> storage.Artifact:
     with storage.open_hdf5(path) as file:
         layout = next((known for known in (lal_format, gwsurrogate_format) if known.recognises(file)), None)
         if layout is None:
-            raise FileError(
-                f"{path} is not a model of hybsur's, nor in NRHybSur3dq8's format for gwsurrogate or LAL"
-            )
+            raise FileError(f"{path} is not a model of hybsur's, nor in NRHybSur3dq8's format for gwsurrogate or LAL")
+        source = f"{path.name}, in {layout.NAME}'s format"
         try:
-            dense = _to_surrogate(layout.read(file))
+            dense, provenance = _with_origin(_to_surrogate(layout.read(file)), file.attrs.get(RECORD), source)
+            kept, error_left = choose_samples(dense)
         except InputError as error:
             raise FileError(f"{path} cannot be imported: {error}") from error
-        source = f"{path.name}, in {layout.NAME}'s format"
-        if RECORD in file.attrs:
-            record = json.loads(file.attrs[RECORD])
-            meta, provenance = record["meta"], storage.Provenance(**record["provenance"])
-            about = meta["about"] | {"origin": f"{meta['about'].get('origin', 'unknown')}, through {source}"}
-            coverage = Coverage(*map(tuple, meta["coverage"]))
-            dense = replace(dense, coverage=coverage, smooth_before=meta["smooth_before"])
-        else:
-            about, provenance = {"origin": f"imported from {source}"}, storage.Provenance(step="import_model")
-    kept, error_left = choose_samples(dense)
-    compact = replace(
-        dense, times=dense.times[kept], basis=dense.basis[:, kept], about=about | {"import_error": error_left}
-    )
+    about = dense.about | {"import_error": error_left}
+    compact = replace(dense, times=dense.times[kept], basis=dense.basis[:, kept], about=about)
     return replace(compact.to_artifact(), provenance=provenance)
+
+
+def _with_origin(dense: Surrogate, record: str | None, source: str) -> tuple[Surrogate, storage.Provenance]:
+    """Restore what an export of ours recorded about itself."""
+    if record is None:
+        return replace(dense, about={"origin": f"imported from {source}"}), storage.Provenance(step="import_model")
+    content = json.loads(record)
+    meta = content["meta"]
+    restored = replace(
+        dense,
+        coverage=Coverage(*map(tuple, meta["coverage"])),
+        smooth_before=meta["smooth_before"],
+        about=meta["about"] | {"origin": f"{meta['about'].get('origin', 'unknown')}, through {source}"},
+    )
+    return restored, storage.Provenance(**content["provenance"])
 
 
 def _to_surrogate(stored: StoredModel) -> Surrogate:
@@ -79,6 +83,8 @@ def _to_surrogate(stored: StoredModel) -> Surrogate:
     basis = np.vstack(rows, dtype=float)
     if not all(np.isfinite(array).all() for array in (basis, *regressions.to_arrays().values())):
         raise InputError("it holds numbers that are not finite")
+    if not (regressions.lengths > 0).all():
+        raise InputError("a length scale of its kernels is not positive")
     inputs = regressions.inputs
     coverage = Coverage.of(binaries_from_inputs(np.where(inputs[:, :1] < 0, inputs * EXCHANGE, inputs)))
     offsets = np.cumsum([0, *map(len, rows)])
