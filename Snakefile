@@ -21,6 +21,7 @@ wildcard_constraints:
     batch=r"\d+",
 
 
+include: "workflow/rules/scheduling.smk"
 include: "workflow/rules/sources.smk"
 include: "workflow/rules/sxs.smk"
 include: "workflow/rules/hybrids.smk"

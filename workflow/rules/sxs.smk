@@ -44,6 +44,7 @@ rule download_run:
         output_sidecar=build.path("sxs/downloads/{run}.{resolution}.json"),
     log:
         build.log("download_run/{run}.{resolution}"),
+    priority: 1  # first, so that a missing network shows at once
     retries: 0
     localrule: True
     conda:
@@ -56,6 +57,9 @@ rule download_run:
         **build.download(
             "download_run", spec=build.spec_json, resolution=lambda wildcards: wildcards.resolution
         ),
+        checksums=lambda wildcards: [
+            build.spec(wildcards).resolutions[wildcards.resolution][kind]["md5"] for kind in ("h5", "json")
+        ],
     shell:
         RUN_STEP
 

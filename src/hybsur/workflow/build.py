@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import csv
+import hashlib
 import json
 import math
+import re
 import sys
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -18,8 +21,15 @@ from hybsur.core.runs import RunSpec, read_table
 from hybsur.settings.build import parse_settings
 from hybsur.workflow.tracking import code_digest, settings_used
 
-#: Every rule's shell command. A failed step's last words are shown, since they say what to do.
-RUN_STEP = "{params.command:q} --settings {params.settings:q} > {log:q} 2>&1 || {{ tail -n 25 {log:q} >&2; exit 1; }}"
+#: Every rule's shell command. A failed step's last words are shown, since they say what to do. They do not
+#: come from the log, which a full disk leaves empty.
+RUN_STEP = (
+    "last=$({params.command:q} --settings {params.settings:q} 2>&1 | tee {log:q} | tail -n 25)"
+    ' || {{ echo "$last" >&2; exit 1; }}'
+)
+
+# Besides its step, a cluster job starts Snakemake twice, perhaps from a slow shared disk.
+_JOB_MEGABYTES, _JOB_MINUTES = 300, 2
 
 
 class Build:
@@ -34,7 +44,9 @@ class Build:
             raise WorkflowError("the local source needs a table of runs: add --config runs=PATH/runs.tsv")
         self.root = Path(root)
         self.folder = f"results/{self.settings.name or self.settings.source}"
-        self.environment = str(self.root / "envs" / "hybsur.yaml")
+        self._originals: dict[str, str] = {}
+        # Snakemake formats this path, so its braces are doubled.
+        self.environment = re.sub(r"([{}])", r"\1\1", str(self.root / "envs" / "hybsur.yaml"))
         self._checkpoints = checkpoints
         with (self.root / "workflow" / "resources.tsv").open() as file:
             self._measured = {row["step"]: row for row in csv.DictReader(file, delimiter="\t")}
@@ -44,6 +56,24 @@ class Build:
 
     def log(self, name: str) -> str:
         return self.path(f"logs/{name}.log")
+
+    def given(self, path: str | Path) -> str:
+        """A file from outside the build, as a rule's input.
+
+        Snakemake reads braces as wildcards and has no escape for them. So it watches a link to such a
+        file, while the step still gets the file's own path.
+        """
+        if "{" not in (text := str(path)):
+            return text
+        target = Path(text).absolute()
+        if not target.exists():
+            raise WorkflowError(f"there is no file {text}")
+        link = Path(self.path(f"links/{hashlib.sha256(bytes(target)).hexdigest()[:16]}"))
+        link.parent.mkdir(parents=True, exist_ok=True)
+        with suppress(FileExistsError):
+            link.symlink_to(target)
+        self._originals[str(link)] = text
+        return str(link)
 
     def step(self, step: str, **options: Callable[[Any], Any] | str) -> dict[str, Any]:
         """A rule's ``params``. Named inputs and outputs become the script's options of the same names.
@@ -56,7 +86,8 @@ class Build:
             # Taking input and output keeps Snakemake from tracking this, so moving the install reruns nothing.
             words = [sys.executable, str(self.root / "scripts" / f"{step}.py")]
             for name, value in [*input.items(), *output.items()]:
-                if paths := [value] if isinstance(value, str) else list(value):
+                names = [value] if isinstance(value, str) else value
+                if paths := [self._originals.get(path, path) for path in names]:
                     words += [
                         _option(name),
                         *(f"./{path}" if path.startswith("-") else path for path in paths),
@@ -72,26 +103,30 @@ class Build:
         return {"command": command, "settings": lambda wildcards: text, "code": code_digest(step), **options}
 
     def download(self, step: str, **options: Callable[[Any], Any] | str) -> dict[str, Any]:
-        """As :meth:`step`, for an output that ``options`` identify: no other change fetches it again."""
+        """As :meth:`step`, but with nothing tracked: the rule adds what identifies the file."""
         params = self.step(step, **options)
         # Taking output keeps Snakemake from tracking the settings.
-        return params | {"settings": lambda wildcards, output: params["settings"](wildcards), "code": ""}
+        return {
+            "command": params["command"],
+            "settings": lambda wildcards, output: params["settings"](wildcards),
+        }
 
     def resources(self, step: str) -> dict[str, Any]:
         """Memory (MB) and run time (minutes) from ``workflow/resources.tsv``, with room, doubling on each retry."""
         row = self._measured[step]
 
-        def grown(column: str, per_run_column: str) -> float:
-            per_run = float(row[per_run_column])
+        def expected(column: str) -> float:
+            per_run = float(row[f"{column}_per_run"])
             return float(row[column]) + (per_run * len(self.runs("train")) if per_run else 0)
 
         def memory(wildcards: Any, attempt: int) -> int:
-            return 100 * math.ceil(1.5 * grown("megabytes", "megabytes_per_run") * 2 ** (attempt - 1) / 100)
+            return 100 * math.ceil((_JOB_MEGABYTES + 1.5 * expected("megabytes")) / 100) * 2 ** (attempt - 1)
 
         def runtime(wildcards: Any, attempt: int) -> int:
-            return math.ceil((2 + 3 * grown("seconds", "seconds_per_run") / 60) * 2 ** (attempt - 1))
+            return math.ceil(_JOB_MINUTES + 3 * expected("seconds") / 60) * 2 ** (attempt - 1)
 
-        return {"mem_mb": memory, "runtime": runtime}
+        # HTCondor's plug-in reads a resource of its own in place of mem_mb.
+        return {"mem_mb": memory, "htcondor_request_mem_mb": memory, "runtime": runtime}
 
     def listing_inputs(self) -> dict[str, str]:
         """The files from which the table of runs is made."""
@@ -104,7 +139,9 @@ class Build:
             "greedy": {"greedy": self.path("greedy.h5")},
             "random": {},
         }[settings.demo.points if settings.source == "demo" else settings.source]
-        return inputs | ({"validation_table": settings.validation_runs} if settings.validation_runs else {})
+        if settings.validation_runs:
+            inputs["validation_table"] = settings.validation_runs
+        return {name: self.given(path) for name, path in inputs.items()}
 
     def runs(self, *roles: str, resolution: str = "fine") -> list[RunSpec]:
         """The runs with these roles that have this resolution. Waits for the checkpoint."""

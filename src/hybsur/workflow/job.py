@@ -9,6 +9,7 @@ read a setting that the workflow does not track.
 from __future__ import annotations
 
 import argparse
+import gc
 import inspect
 import json
 import resource
@@ -21,6 +22,7 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+from threadpoolctl import threadpool_limits
 
 from hybsur.core import storage
 from hybsur.core.errors import FileError, HybsurError, InputError
@@ -49,6 +51,8 @@ def run_step(step: Callable[..., None], arguments: Sequence[str] | None = None) 
     """Parse the command line and call ``step``. A :class:`HybsurError` becomes one line and exit code 1."""
     started = time.perf_counter()
     options = vars(_parser(step).parse_args(arguments))
+    # Every step is serial. Threaded sums would make its last bits depend on the machine's cores.
+    threadpool_limits(1)
     try:
         call_step(step, _configuration(options.pop("configfile"), options.pop("settings")), **options)
     except HybsurError as error:
@@ -59,6 +63,7 @@ def run_step(step: Callable[..., None], arguments: Sequence[str] | None = None) 
     print(
         f"{step.__name__} took {time.perf_counter() - started:.1f} s ({time.process_time():.1f} s CPU) and {megabytes:.0f} MB"
     )
+    gc.freeze()  # spares the collection at exit, which is a tenth of a short job
 
 
 def call_step(step: Callable[..., None], config: dict[str, Any], **options: Any) -> None:

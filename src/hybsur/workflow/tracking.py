@@ -30,7 +30,9 @@ def code_digest(step: str) -> str:
 def _imports(module: str) -> list[str]:
     names = []
     for node in ast.walk(_tree(module)):
-        if isinstance(node, ast.ImportFrom) and node.module:
+        if isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom) and node.module:
             names += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
     # Settings reach a step as values, which are tracked on their own.
     ours = [name for name in names if name.startswith("hybsur.") and not name.startswith("hybsur.settings")]

@@ -56,9 +56,9 @@ def _receive(url: str, timeout: float) -> bytes:
             if time.monotonic() - last_growth >= timeout:
                 raise TimeoutError(f"the server stalled for {timeout:g} s")
             worker.join(min(timeout / 3, _REPORT_INTERVAL))
-            if (size := _size(path.with_suffix(".part"))) != received:
+            if (size := _size(path.with_suffix(".part")) or _size(path)) != received:
                 received, last_growth = size, time.monotonic()
-                print(f"{max(size, _size(path)) / 1e6:.1f} MB received", flush=True)
+                print(f"{size / 1e6:.1f} MB received", flush=True)
         if errors and not isinstance(errors[0], OSError):
             raise ValueError(f"the transfer broke off: {errors[0].__cause__ or errors[0]}")
         if errors:
