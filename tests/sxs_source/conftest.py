@@ -1,9 +1,9 @@
 import socket
 
 import pytest
+from sxs_source.mirror import Mirror
 
 from hybsur.settings.sxs import DownloadSettings
-from sxs_source.mirror import Mirror
 
 
 @pytest.fixture(autouse=True)

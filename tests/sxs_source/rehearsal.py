@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import yaml
 from builds import ROOT, snakemake
+from sxs_source.mirror import Mirror, add_stand_in
 
 import hybsur
 from hybsur.core import storage
@@ -19,7 +20,6 @@ from hybsur.steps.fit_model import fit_model
 from hybsur.steps.hybridize import hybridize
 from hybsur.validation.overlap import Stretch, mismatches, sky_points
 from hybsur.workflow.job import call_step
-from sxs_source.mirror import Mirror, add_stand_in
 
 
 @dataclass

@@ -9,11 +9,11 @@ import zipfile
 
 import pytest
 from builds import snakemake, snakemake_command
+from sxs_source.catalogs import CLOSED_PORT, entry
+from sxs_source.rehearsal import mirror_settings
 
 from hybsur import FileError, InputError
 from hybsur.sources.sxs.download import get_catalog, get_file
-from sxs_source.catalogs import CLOSED_PORT, entry
-from sxs_source.rehearsal import mirror_settings
 
 NAME = "Lev3:Strain_N2.h5"
 CONTENT = bytes(range(256)) * 1000

@@ -5,12 +5,12 @@ from collections import Counter
 import pytest
 import yaml
 from builds import ROOT
+from sxs_source.catalogs import entry
+from sxs_source.rehearsal import model_mismatches, rehearse, unlabelled
 
 import hybsur
 from hybsur.core.runs import Run, read_table
 from hybsur.hybrid.hybrid import Hybrid
-from sxs_source.catalogs import entry
-from sxs_source.rehearsal import model_mismatches, rehearse, unlabelled
 
 TRAINING = {
     "SXS:BBH:0001": entry(0.99999, 0.0, 0.2, reference_time=592.0, relaxation_time=592.0),

@@ -5,13 +5,13 @@ from collections import Counter
 import numpy as np
 import pytest
 from scipy.spatial.distance import pdist
+from sxs_source.catalogs import MASS, entry, paper_catalog, parsed
 
 from hybsur import InputError
 from hybsur.settings.build import parse_settings
 from hybsur.sources.sxs.catalog import PAPER_RUNS
 from hybsur.sources.sxs.selection import excess, is_suitable, selected_runs
 from hybsur.surrogate.greedy import greedy_among
-from sxs_source.catalogs import MASS, entry, paper_catalog, parsed
 
 
 def select(catalog, range=None, greedy=None, **sxs):
