@@ -88,8 +88,8 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
-def add_stand_in(folder, name, entry):
-    """Write the entry's highest resolution as SXS would, and return the run that the pipeline should recover.
+def add_stand_in(folder, name, entry, resolution="fine"):
+    """Write one of the entry's two highest resolutions as SXS would, and return the run that the pipeline should recover.
 
     The entry is read afresh here, and memory is added by ``sxs``, so that a fault in ours shows.
     """
@@ -99,11 +99,11 @@ def add_stand_in(folder, name, entry):
     spec = RunSpec(name, *((q, *spins) if q >= 1 else (1 / q, *spins[::-1])), "stand_in", stand_in=True)
     eccentricity = float(str(entry["reference_eccentricity"]).lstrip("<"))
     shape = StandInShape(entry["common_horizon_time"] / mass + _EARLY, eccentricity)
-    run = stand_in_run(spec, "fine", shape, StandInSettings(), seed=0)  # in SXS's sign
+    run = stand_in_run(spec, resolution, shape, StandInSettings(), seed=0)  # in SXS's sign
     times = run.times - run.times[0] - _EARLY
 
     labelled = {(ell, m): h * (-1) ** m if q < 1 else h for (ell, m), h in run.modes.items()}
-    file_name = f"Lev{max(entry['lev_numbers'])}:Strain_N2.h5"
+    file_name = f"Lev{sorted(entry['lev_numbers'])[-1 if resolution == 'fine' else -2]}:Strain_N2.h5"
     path = Path(folder) / name / (file_name if file_name in entry["files"] else "Strain_N2.h5")
     write_rpdmb(path, with_memory(times, labelled, entry["relaxation_time"]))
 

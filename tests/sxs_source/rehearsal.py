@@ -32,8 +32,11 @@ class Rehearsal:
     requests: list
 
 
-def rehearse(folder, catalog, names, cores=1, **settings):
-    """Build the `model` target of config/sxs.yaml in ``folder``, with stand-ins served for ``names``."""
+def rehearse(folder, catalog, names, cores=1, unseen=(), **settings):
+    """Build config/sxs.yaml in ``folder``, with stand-ins served for the training runs ``names``.
+
+    The target is `model`, or `all` if the ``unseen`` validation runs are named too.
+    """
     direct = folder / "direct"
     provenance = storage.Provenance(stand_in=True)
     with Mirror(folder / "mirror") as mirror:
@@ -42,8 +45,13 @@ def rehearse(folder, catalog, names, cores=1, **settings):
             storage.write(
                 direct / f"runs/{run.spec.key}.h5", replace(run.to_artifact(), provenance=provenance)
             )
+        for name in unseen:
+            add_stand_in(mirror.folder, name, catalog[name])
+        for name in [*names, *unseen] if unseen else []:
+            if len(catalog[name]["lev_numbers"]) > 1:
+                add_stand_in(mirror.folder, name, catalog[name], "coarse")
         settings = merged(settings, mirror_settings(folder, mirror.publish(catalog)))
-        snakemake(folder, "model", config="sxs", cores=cores, **settings)
+        snakemake(folder, "all" if unseen else "model", config="sxs", cores=cores, **settings)
     settings = merged(yaml.safe_load((ROOT / "config/sxs.yaml").read_text()), settings)
     rehearsal = Rehearsal(folder / "results/rehearsal", direct, settings, mirror.requests)
     _build_directly(rehearsal, [RunSpec(name, 1, 0, 0, "stand_in").key for name in names])
@@ -74,9 +82,9 @@ def _build_directly(rehearsal, keys):
 
 
 def model_mismatches(rehearsal, count, start):
-    """Flat-noise mismatches between the two fits from ``start`` (M) on: (``count`` random binaries, sky)."""
+    """Flat-noise mismatches between the two models from ``start`` (M) on: (``count`` random binaries, sky)."""
     with warnings.catch_warnings(action="ignore", category=hybsur.StandInWarning):
-        models = [hybsur.load(folder / "fit.h5") for folder in (rehearsal.direct, rehearsal.results)]
+        models = [hybsur.load(rehearsal.direct / "fit.h5"), hybsur.load(rehearsal.results / "model.h5")]
     times = np.arange(start, 100, 0.25)
     rows = []
     for binary in random_points(parse_settings(rehearsal.settings).range, count, np.random.default_rng(0)):

@@ -1,16 +1,21 @@
 """A small rehearsal of config/sxs.yaml. benchmarks/sxs_rehearsal.py is the full one."""
 
+import json
 from collections import Counter
+from dataclasses import asdict
+from pathlib import Path
 
 import pytest
 import yaml
 from builds import ROOT
 from sxs_source.catalogs import entry
-from sxs_source.rehearsal import model_mismatches, rehearse, unlabelled
+from sxs_source.rehearsal import Rehearsal, model_mismatches, rehearse, unlabelled
 
 import hybsur
 from hybsur.core.runs import Run, read_table
+from hybsur.core.storage import STAND_IN_NOTICE
 from hybsur.hybrid.hybrid import Hybrid
+from hybsur.surrogate.training_set import TrainingSet
 
 TRAINING = {
     "SXS:BBH:0001": entry(0.99999, 0.0, 0.2, reference_time=592.0, relaxation_time=592.0),
@@ -25,12 +30,20 @@ OTHERS = {
 }
 
 
-@pytest.fixture(scope="module")
-def rehearsal(tmp_path_factory):
+def small_rehearsal(folder, **options):
     smoke = yaml.safe_load((ROOT / "config/smoke.yaml").read_text())
-    settings = {key: smoke[key] for key in ("range", "inspiral", "basis", "regression")}
+    settings = {key: value for key, value in smoke.items() if key not in ("name", "source")}
     sxs = {"selection": "all", "long_runs": ["SXS:BBH:0005"]}
-    return rehearse(tmp_path_factory.mktemp("sxs"), TRAINING | OTHERS, list(TRAINING), sxs=sxs, **settings)
+    return rehearse(folder, TRAINING | OTHERS, list(TRAINING), sxs=sxs, **options, **settings)
+
+
+@pytest.fixture(scope="module")
+def rehearsal(shared_folder):
+    def fill(folder):
+        (folder / "rehearsal.json").write_text(json.dumps(asdict(small_rehearsal(folder)), default=str))
+
+    found = json.loads((shared_folder("sxs", fill) / "rehearsal.json").read_text())
+    return Rehearsal(**found | {key: Path(found[key]) for key in ("results", "direct")})
 
 
 def test_the_model_is_that_of_a_direct_build(rehearsal):
@@ -59,4 +72,15 @@ def test_conversion_recovers_each_stand_in(rehearsal, key):
 def test_everything_made_from_stand_ins_says_so(rehearsal):
     assert [name for name in unlabelled(rehearsal.results) if not name.startswith("inspirals")] == []
     with pytest.warns(hybsur.StandInWarning):
-        hybsur.load(rehearsal.results / "fit.h5")
+        hybsur.load(rehearsal.results / "model.h5")
+
+
+@pytest.mark.slow
+def test_the_default_target_fetches_and_scores_the_validation_runs(tmp_path):
+    validation = ["SXS:BBH:0005", "SXS:BBH:0006"]
+    built = small_rehearsal(tmp_path, unseen=validation)
+    strains = Counter(name.split("/")[0] for name in built.requests if name.endswith(".h5"))
+    assert strains == dict.fromkeys([*TRAINING, *validation], 2) | {"SXS:BBH:0002": 1}
+    assert sorted(TrainingSet.read(built.results / "training.h5").names) == list(TRAINING)
+    summary = json.loads((built.results / "validation/summary.json").read_text())
+    assert summary["notice"] == STAND_IN_NOTICE

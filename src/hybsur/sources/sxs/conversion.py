@@ -1,13 +1,11 @@
 """Turning a catalog strain file into a run."""
 
-import json
 from pathlib import Path
-from typing import Any
 
 from hybsur.core.errors import FileError
 from hybsur.core.runs import Resolution, Run, RunSpec
 from hybsur.core.storage import file_digest
-from hybsur.sources.files import load_rpdmb, sxs_modes
+from hybsur.sources.files import load_rpdmb, memory_start, sxs_modes
 from hybsur.sources.sxs.memory import without_memory
 
 
@@ -20,7 +18,9 @@ def read_catalog_run(spec: RunSpec, resolution: Resolution, path: Path, keep_mem
         )
     times, modes = sxs_modes(load_rpdmb(path))
     if not keep_memory:
-        modes = without_memory(times, modes, _memory_start(path, level))
+        # The sidecar's record comes first: the catalog's relaxation time is that of the highest Lev only.
+        start = memory_start(path)
+        modes = without_memory(times, modes, level["relaxation_time"] if start is None else start)
     origin = {
         "id": spec.name,
         "version": level["version"],
@@ -32,9 +32,3 @@ def read_catalog_run(spec: RunSpec, resolution: Resolution, path: Path, keep_mem
     # Negative retarded times precede the arrival of any signal. The sign comes last, since memory is quadratic.
     begun = times >= 0
     return Run.from_file_data(spec, times[begun], {mode: -h[begun] for mode, h in modes.items()}, origin)
-
-
-def _memory_start(path: Path, level: dict[str, Any]) -> float:
-    """The sidecar's record comes first: the catalog's relaxation time is that of the highest Lev only."""
-    changes = json.loads(path.with_suffix(".json").read_bytes()).get("modifications", {})
-    return changes.get("add_memory", {}).get("integration_start_time", level["relaxation_time"])
