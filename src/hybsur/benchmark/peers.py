@@ -33,7 +33,14 @@ def lal_modes(approximant: str) -> Call:
 def phenom_on_grid(delta_f: float, f_low: float = F_LOW) -> Call:
     """IMRPhenomXHM with its default multibanding, on multiples of ``delta_f`` up to the Nyquist frequency."""
     return lambda source: lalsimulation.SimInspiralChooseFDWaveform(
-        *_bodies(source), *_observer(source), delta_f, f_low, 0.5 / DELTA_T, f_low, None, lalsimulation.IMRPhenomXHM
+        *_bodies(source),
+        *_observer(source),
+        delta_f,
+        f_low,
+        0.5 / DELTA_T,
+        f_low,
+        None,
+        lalsimulation.IMRPhenomXHM,
     )
 
 
@@ -41,7 +48,13 @@ def phenom_at(frequencies: Array) -> Call:
     sequence = lal.CreateREAL8Sequence(len(frequencies))
     sequence.data = frequencies
     return lambda source: lalsimulation.SimInspiralChooseFDWaveformSequence(
-        source["phase"], *_bodies(source), F_LOW, *_observer(source)[:2], None, lalsimulation.IMRPhenomXHM, sequence
+        source["phase"],
+        *_bodies(source),
+        F_LOW,
+        *_observer(source)[:2],
+        None,
+        lalsimulation.IMRPhenomXHM,
+        sequence,
     )
 
 

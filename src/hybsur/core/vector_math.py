@@ -1,39 +1,54 @@
-"""Branch-free elementary functions. A call to the C library would stop a loop from vectorising."""
+"""Branch-free elementary functions of floats or lanes. A call to the C library would stop a loop from vectorising."""
 
 from math import factorial, log, pi
+from typing import Any
 
-import numpy as np
+from numpy.polynomial import Chebyshev, Polynomial
 
 from hybsur.core.jit import inlined
+from hybsur.core.lanes import add_to_exponent, at_least
 
-_SINE = tuple((-1) ** k * pi ** (2 * k + 1) / factorial(2 * k + 1) for k in reversed(range(9)))
-_COSINE = tuple((-1) ** k * pi ** (2 * k) / factorial(2 * k) for k in reversed(range(9)))
-_POWER_OF_TWO = tuple(log(2) ** k / factorial(k) for k in reversed(range(13)))
-# Adding this leaves an integer's value, plus the exponent bias, in the low bits of the float.
-_EXPONENT_BITS = 2.0**52 + 1023
+
+def _economised(taylor: list[float], low: float, high: float, terms: int) -> tuple[float, ...]:
+    """A shorter series, lowest power first, whose error is spread evenly from ``low`` to ``high``."""
+    series = Polynomial(taylor).convert(domain=[low, high], kind=Chebyshev).truncate(terms)
+    return tuple(series.convert(kind=Polynomial).coef.tolist())
+
+
+_SINE = _economised([(-1) ** k * pi ** (2 * k + 1) / factorial(2 * k + 1) for k in range(11)], 0, 0.25, 7)
+_COSINE = _economised([(-1) ** k * pi ** (2 * k) / factorial(2 * k) for k in range(11)], 0, 0.25, 7)
+_POWER_OF_TWO = _economised([log(2) ** k / factorial(k) for k in range(15)], -0.5, 0.5, 11)
+#: Adding this rounds a float below 2^51 to an integer, which then fills the last bits of the sum.
+_ROUNDER = 1.5 * 2.0**52
 
 
 @inlined
-def _horner(coefficients: tuple[float, ...], x: float) -> float:
-    total = coefficients[0]
-    for k in range(1, len(coefficients)):
-        total = total * x + coefficients[k]
+def _horner(c: tuple[float, ...], x: Any) -> Any:
+    total = c[-1] * x + c[-2]
+    for k in range(len(c) - 3, -1, -1):
+        total = total * x + c[k]
     return total
 
 
 @inlined
-def cos_sin(turns: float) -> tuple[float, float]:
-    """The cosine and sine of 2 pi ``turns``, to 1e-12."""
-    reduced = turns - np.rint(turns)
+def cos_sin(turns: Any) -> tuple[Any, Any]:
+    """The cosine and sine of 2 pi ``turns``, to 2e-12."""
+    reduced = turns - ((turns + _ROUNDER) - _ROUNDER)
     square = reduced * reduced
     half_sine = reduced * _horner(_SINE, square)
-    return 1 - 2 * half_sine * half_sine, 2 * half_sine * _horner(_COSINE, square)
+    twice = half_sine + half_sine
+    return 1.0 - twice * half_sine, twice * _horner(_COSINE, square)
 
 
 @inlined
-def exp2(x: float) -> float:
-    """2 to the power ``x`` <= 0, to rounding error. Results below 2^-500 are returned as that."""
-    x = x if x > -500.0 else -500.0
-    whole = np.rint(x)
-    scale = np.int64(np.float64(whole + _EXPONENT_BITS).view(np.int64) << 52).view(np.float64)
-    return _horner(_POWER_OF_TWO, x - whole) * scale
+def split_exponent(x: Any) -> tuple[Any, Any]:
+    """Lanes ``x`` <= 0 as the arguments of :func:`exp2`. Anything below -500 counts as that."""
+    x = at_least(x, -500.0)
+    whole = x + _ROUNDER
+    return whole, x - (whole - _ROUNDER)
+
+
+@inlined
+def exp2(whole: Any, fraction: Any) -> Any:
+    """2 to a power that :func:`split_exponent` has split, to rounding error."""
+    return add_to_exponent(_horner(_POWER_OF_TWO, fraction), whole)

@@ -12,11 +12,9 @@ from hybsur.core.errors import OutOfRangeError
 from hybsur.core.surrogate import Surrogate
 from hybsur.core.types import Array
 from hybsur.evaluate.orbits import Orbits, solve_orbits
-from hybsur.evaluate.segments import Segments, make_segments
+from hybsur.evaluate.segments import TRANSFORM_SIZE, Segments, make_segments
 from hybsur.evaluate.spectrum import finish_spectra, start_spectra
 from hybsur.evaluate.splines import make_splines
-
-_CHUNK = 8  # binaries a task: enough to hide Python's share, and few enough to stay in the cache
 
 
 class Engine:
@@ -46,7 +44,6 @@ class Engine:
         skip: int,
     ) -> None:
         """Add to complex ``plus`` and ``cross`` (n, F), from sample ``skip`` on. See :mod:`.spectrum`."""
-        # NumPy's transform spares the half second that importing SciPy's costs.
         outputs = (plus.view(float), cross.view(float), skip)
         windowed, steady = start_spectra(
             self.splines, self.segments, orbits.values, orbits.phases, factors, frequencies, units, *outputs
@@ -55,15 +52,22 @@ class Engine:
             raise OutOfRangeError(
                 "this far outside its training range, the model's inspiral does not chirp steadily"
             )
-        finish_spectra(self.segments, np.fft.rfft(windowed), frequencies, units, *outputs)
+        transforms = np.empty((*windowed.shape[:2], TRANSFORM_SIZE // 2 + 2, 2), complex)
+        # NumPy's transform spares the half second that importing SciPy's costs.
+        np.fft.rfft(windowed, axis=2, out=transforms[:, :, 1:])
+        finish_spectra(self.segments, transforms.view(float), frequencies, units, *outputs)
 
 
-def in_chunks(task: Callable[[slice], None], count: int, threads: int | None) -> None:
-    """Call ``task`` on slices that cover ``range(count)``, by default on every core that we may use."""
+def in_chunks(task: Callable[[slice], None], count: int, threads: int | None, most: int = 32) -> None:
+    """Call ``task`` on slices that cover ``range(count)``, by default on every core that we may use.
+
+    Slices of up to ``most`` hide Python's share of a task, during which the other threads may have to wait.
+    """
     if count == 1:
-        return task(slice(0, 1))
+        return task(slice(1))
     if threads is None:
         threads = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    size = max(min(_CHUNK, count // threads), 1)
+    size = max(min(most, count // (2 * threads)), 1)
+    chunks = [slice(start, start + size) for start in range(0, count, size)]
     with ThreadPoolExecutor(threads) as pool:
-        list(pool.map(task, [slice(start, start + size) for start in range(0, count, size)]))
+        list(pool.map(task, chunks) if threads > 1 else map(task, chunks))

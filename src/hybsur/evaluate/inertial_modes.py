@@ -1,25 +1,37 @@
 """The kernel for single modes, and the mapping that returns them."""
 
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 
 import numpy as np
 
 from hybsur.core.jit import kernel
+from hybsur.core.lanes import lane, lanes, store_four
 from hybsur.core.modes import mode_label, negative_m
 from hybsur.core.types import Array, Mode
-from hybsur.core.vector_math import cos_sin
-from hybsur.evaluate.polarizations import MAX_M
-from hybsur.evaluate.splines import Splines, cubic, expand_piece, first_at_least, interval_of, polynomial
-
-_BLOCK = 256  # samples whose phase factors stay in the first-level cache
+from hybsur.evaluate.splines import Splines, cubic, polynomial
+from hybsur.evaluate.tables import (
+    column,
+    elapsed,
+    fill_cubics,
+    fill_turns,
+    intervals_spanned,
+    new_turns,
+    next_block,
+    tabulate,
+    turn,
+)
 
 
 class Modes(Mapping[Mode, Array]):
     """Complex arrays by (l, m). A mode with m < 0 is made from its partner when first read."""
 
     def __init__(self, stored: dict[Mode, Array]) -> None:
-        self._labels = [label for ell, m in stored for label in dict.fromkeys([(ell, m), (ell, -m)])]
-        self._arrays = stored
+        self._stored, self._arrays = tuple(stored), stored
+
+    @cached_property
+    def _labels(self) -> list[Mode]:
+        return [label for ell, m in self._stored for label in dict.fromkeys([(ell, m), (ell, -m)])]
 
     def __getitem__(self, mode: Mode) -> Array:
         if mode not in self._arrays:
@@ -43,55 +55,59 @@ class Modes(Mapping[Mode, Array]):
 
 @kernel
 def sample_modes(
-    splines: Splines,
-    values: Array,
-    phase: Array,
-    wanted: Array,
-    times: Array,
-    skip: int,
-    rotate: bool,
-    out: Array,
+    splines: Splines, values: Array, phases: Array, wanted: Array, times: Array, skips: Array, out: Array
 ) -> None:
-    """Fill ``out`` (wanted modes, 2 * times) with real and imaginary parts in turn, from sample ``skip`` on.
+    """Fill ``out`` (binaries, wanted modes, 2 * times) with real and imaginary parts in turn.
 
-    ``wanted`` lists mode numbers, and ``times`` rises, in M. Without ``rotate`` the modes are co-orbital.
+    ``wanted`` lists mode numbers, and ``times`` rises, in M. Binary k is zero before sample ``skips[k]``.
     """
-    if skip >= len(times):
-        return
-    knots, b = splines.knots, splines.polynomials
-    first = interval_of(knots, times[skip])
-    size = min(interval_of(knots, times[-1]) + 2, len(knots) - 1) - first + 3
-    parts = np.zeros((len(wanted), 2, size))
+    width, orders = 4 * ((len(wanted) + 1) // 2), np.empty(len(wanted), np.int64)
+    columns, weights = np.zeros(len(splines.unit), np.int64), np.zeros((len(splines.unit), 4))
     for slot in range(len(wanted)):
-        for piece in range(1, len(splines.unit)):
+        orders[slot] = splines.modes[wanted[slot], 1]
+        for piece in range(1, len(weights)):
             if splines.mode_of[piece] == wanted[slot]:
-                expand_piece(splines, values, piece, first, parts[slot, int(splines.unit[piece].imag)])
-    coefficients = parts.ravel()
-
-    cosines, sines = np.ones((MAX_M + 1, _BLOCK)), np.zeros((MAX_M + 1, _BLOCK))
-    start, i = skip, first
-    while start < len(times):
-        while i < len(knots) - 1 and knots[i + 1] <= times[start]:
-            i += 1
-        if i == len(knots) - 1:
-            return
-        count = np.uint64(min(first_at_least(times, start + 1, knots[i + 1]) - start, _BLOCK))
-        origin, base = knots[i], np.uint64(start)
-        if rotate:
-            orbit = polynomial(b, i, phase, i)
-            for j in range(count):
-                cosines[1, j], sines[1, j] = cos_sin(cubic(orbit, times[base + j] - origin))
-            for m in range(2, MAX_M + 1):
-                for j in range(count):
-                    cosines[m, j] = 2 * cosines[1, j] * cosines[m - 1, j] - cosines[m - 2, j]
-                    sines[m, j] = 2 * cosines[1, j] * sines[m - 1, j] - sines[m - 2, j]
+                column = 2 * slot + int(splines.unit[piece].imag)
+                columns[piece], weights[piece, column % 4] = column - column % 4, 1.0
+    for k in range(len(values)):
+        skip = end = skips[k]
+        if skip < len(times):
+            first, stop = intervals_spanned(splines.knots, times[skip], times[-1])
+            table = tabulate(splines, values[k], columns, weights, width, first, stop)
+            end = _rotate(splines, table, width, first, phases[k], orders, times, skip, out[k])
         for slot in range(len(wanted)):
-            order, at = np.uint64(splines.modes[wanted[slot], 1]), 2 * slot * size + i - first
-            real, imaginary = polynomial(b, i, coefficients, at), polynomial(b, i, coefficients, at + size)
-            for j in range(count):
-                x, position = times[base + j] - origin, np.uint64(2) * (base + j)
+            out[k, slot, : 2 * skip], out[k, slot, 2 * end :] = 0.0, 0.0
+
+
+@kernel
+def _rotate(
+    splines: Splines,
+    table: Array,
+    width: int,
+    first: int,
+    phase: Array,
+    orders: Array,
+    times: Array,
+    start: int,
+    out: Array,
+) -> int:
+    """Turn a table of co-orbital modes into inertial ones. Returns the first sample after the model's end."""
+    knots, polynomials, length = splines.knots, splines.polynomials, 2 * len(times)
+    cubics, turns = np.empty((width // 4, 4, 4)), new_turns()
+    i, count = next_block(knots, first, times, 1.0, start)
+    while count:
+        fill_turns(times, start, count, 1.0, knots[i], polynomial(polynomials, i, phase, i), turns)
+        fill_cubics(polynomials, i, table, i - first, width, cubics)
+        for slot in range(len(orders)):
+            group, place, m = slot >> 1, 2 * (slot & 1), orders[slot]
+            real, imaginary = column(cubics, group, place), column(cubics, group, place + 1)
+            at, end = slot * length + 2 * start, (slot + 1) * length
+            for j in range(0, count, 4):
+                x, (cosine, sine) = elapsed(turns, j), turn(turns, m, j)
                 u, v = cubic(real, x), cubic(imaginary, x)
-                cosine, sine = cosines[order, j], sines[order, j]
-                out[slot, position] = u * cosine + v * sine
-                out[slot, position + np.uint64(1)] = v * cosine - u * sine
-        start += np.int64(count)
+                a, b = u * cosine + v * sine, v * cosine - u * sine
+                store_four(out, at + 2 * j, end, lanes((lane(a, 0), lane(b, 0), lane(a, 1), lane(b, 1))))
+                store_four(out, at + 2 * j + 4, end, lanes((lane(a, 2), lane(b, 2), lane(a, 3), lane(b, 3))))
+        start += count
+        i, count = next_block(knots, i, times, 1.0, start)
+    return start

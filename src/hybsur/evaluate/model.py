@@ -9,19 +9,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hybsur.core.binary import fit_inputs
-from hybsur.core.errors import InputError, SamplingWarning
+from hybsur.core.errors import SamplingWarning
 from hybsur.core.modes import mode_label
 from hybsur.core.storage import Artifact, Provenance
 from hybsur.core.surrogate import Surrogate
 from hybsur.core.types import Array, Mode
 from hybsur.core.units import SOLAR_MASS_SECONDS
-from hybsur.evaluate.arguments import require_memory, samples
+from hybsur.evaluate.arguments import number, parameter_rows, require_memory, sorted_samples
 from hybsur.evaluate.description import describe
 from hybsur.evaluate.engine import Engine, in_chunks
 from hybsur.evaluate.inertial_modes import Modes, sample_modes
-from hybsur.evaluate.polarizations import sample_polarizations, view
-from hybsur.evaluate.request import Request, rising, unsorted
+from hybsur.evaluate.orbits import sample_phases
+from hybsur.evaluate.polarizations import sample_polarizations
+from hybsur.evaluate.request import Request, heavier_first, largest_ratio
 from hybsur.evaluate.timeline import timeline
 
 
@@ -70,23 +70,42 @@ class WaveformModel:
         The samples are ``times``, or the multiples of ``dt`` from ``f_low`` on, or else the model's own
         grid. With ``coorbital``, each mode is multiplied by exp(+i m phi22 / 2).
         """
-        request = Request.geometric(self._engine, q, chi1z, chi2z, f_low, f_ref, modes, extrapolate, threads)
-        wanted, orbits = np.flatnonzero(request.wanted), request.orbits()
-        line = timeline(request, orbits, "dt", dt, times, bytes_per_sample=16 * len(wanted))
-        strain = np.zeros((len(request), len(wanted), len(line.times)), complex)
+        binaries = parameter_rows(q=q, chi1z=chi1z, chi2z=chi2z)
+        request = Request(self._engine, binaries, f_low, f_ref, modes, extrapolate, threads)
+        samples, skips, orbits = timeline(request, "dt", dt, times, bytes_per_sample=16 * len(request.wanted))
+        strain = np.empty((len(request), len(request.wanted), len(samples.rising)), complex)
 
         def task(chunk: slice) -> None:
-            for k in range(*chunk.indices(len(request))):
-                arguments = (wanted, line.times, line.skips[k], not coorbital, strain[k].view(float))
-                sample_modes(self._engine.splines, orbits.values[k], orbits.phases[k], *arguments)
-                if coorbital and request.binaries[k, 0] < 1:  # the phase carries the exchange of the bodies
-                    strain[k, self._engine.splines.modes[wanted, 1] % 2 == 1] *= -1
+            phases = orbits.phases[chunk]
+            if coorbital:  # all that is left of the rotation is the half orbit that exchanges the bodies
+                phases = np.zeros_like(phases) + 0.5 * (request.binaries[chunk, :1] < 1)
+            sampling = (samples.rising, skips[chunk], strain[chunk].view(float))
+            sample_modes(self._engine.splines, orbits.values[chunk], phases, request.wanted, *sampling)
 
         in_chunks(task, len(request), threads)
-        labels = [self.available_modes[index] for index in wanted]
-        return line.given, Modes(
-            {mode: request.shaped(line.restore(strain[:, k])) for k, mode in enumerate(labels)}
-        )
+        shaped = request.shaped(samples.restore(strain))
+        by_mode = np.moveaxis(shaped, -2, 0) if request.shape else shaped
+        labels = [self.available_modes[index] for index in request.wanted.tolist()]
+        return samples.given, Modes(dict(zip(labels, by_mode, strict=True)))
+
+    def orbital_phase(
+        self,
+        q: ArrayLike,
+        chi1z: ArrayLike,
+        chi2z: ArrayLike,
+        *,
+        f_low: float | None = None,
+        f_ref: float | None = None,
+        dt: float | None = None,
+        times: ArrayLike | None = None,
+        extrapolate: bool = False,
+    ) -> tuple[Array, Array]:
+        """The times of :meth:`modes`, and phi22 / 2 in radians, unwrapped. It stops with the model."""
+        binaries = parameter_rows(q=q, chi1z=chi1z, chi2z=chi2z)
+        request = Request(self._engine, binaries, f_low, f_ref, None, extrapolate, None)
+        samples, _, orbits = timeline(request, "dt", dt, times, bytes_per_sample=24)
+        turns = sample_phases(self._engine.splines, orbits.phases, samples.given)
+        return samples.given, request.shaped(2 * np.pi * (turns + 0.5 * (request.binaries[:, :1] < 1)))
 
     def time_domain(
         self,
@@ -111,27 +130,28 @@ class WaveformModel:
         The samples are ``times``, or the multiples of ``delta_t`` from ``f_low`` on, or else the model's
         own grid. The start is not tapered.
         """
-        source = (mass1, mass2, spin1z, spin2z, distance, inclination, phase)
-        request = Request.physical(self._engine, source, f_low, f_ref, modes, extrapolate, threads)
-        orbits = request.orbits()
-        line = timeline(request, orbits, "delta_t", delta_t, times, bytes_per_sample=16)
-        if delta_t is not None and len(request):
-            fastest = (orbits.ringdown_frequencies / request.units).max() * request.highest_m / 2
-            if 1.07 * fastest * delta_t > 0.5:  # quasinormal frequencies grow a little faster than m
-                message = f"delta_t is too long for the ringdown of the m = {request.highest_m} modes"
-                warnings.warn(
-                    f"{message}: the samples are exact, but their spectrum is aliased", SamplingWarning, 2
-                )
-        plus, cross = np.zeros((len(request), len(line.times))), np.zeros((len(request), len(line.times)))
-        factors = view(self._engine.splines.modes, request.wanted, request.scales, *request.angles)
+        sources = _sources(mass1, mass2, spin1z, spin2z, distance, inclination, phase)
+        request = Request(self._engine, sources, f_low, f_ref, modes, extrapolate, threads)
+        samples, skips, orbits = timeline(request, "delta_t", delta_t, times, bytes_per_sample=16)
+        # Quasinormal frequencies grow a little faster than m.
+        fastest = 1.07 * largest_ratio(orbits.ringdown_frequencies, request.units) * request.highest_m / 2
+        if delta_t is not None and fastest * delta_t > 0.5:
+            message = f"delta_t is too long for the ringdown of the m = {request.highest_m} modes"
+            warnings.warn(
+                f"{message}: the samples are exact, but their spectrum is aliased", SamplingWarning, 2
+            )
+        strain = np.empty((2, len(request), len(samples.rising)))
 
         def task(chunk: slice) -> None:
-            binaries = (orbits.values[chunk], orbits.phases[chunk], factors[chunk])
-            sampling = (line.times, 1 / request.units[chunk], line.skips[chunk])
-            sample_polarizations(self._engine.splines, *binaries, *sampling, plus[chunk], cross[chunk])
+            binaries = (orbits.values[chunk], orbits.phases[chunk], request.factors(chunk, per_hertz=False))
+            sampling = (samples.rising, request.units[chunk], skips[chunk])
+            sample_polarizations(
+                self._engine.splines, *binaries, *sampling, strain[0, chunk], strain[1, chunk]
+            )
 
         in_chunks(task, len(request), threads)
-        return line.given, request.shaped(line.restore(plus)), request.shaped(line.restore(cross))
+        restored = samples.restore(strain)
+        return samples.given, request.shaped(restored[0]), request.shaped(restored[1])
 
     def frequency_domain(
         self,
@@ -155,29 +175,24 @@ class WaveformModel:
         Both are zero below ``f_low``, and every mode is complete from there. If a mode would have to
         start before the model does, the call is refused.
         """
-        source = (mass1, mass2, spin1z, spin2z, distance, inclination, phase)
-        request = Request.physical(self._engine, source, f_low, f_ref, modes, extrapolate, threads)
-        require_memory(32.0 * len(request) * np.size(frequencies), "ask for fewer frequencies or binaries")
-        asked, order = rising(samples("frequencies", frequencies))
+        sources = _sources(mass1, mass2, spin1z, spin2z, distance, inclination, phase)
+        request = Request(self._engine, sources, f_low, f_ref, modes, extrapolate, threads)
+        samples = sorted_samples("frequencies", frequencies)
+        asked, copies = samples.rising, 1 if samples.order is None else 2
+        require_memory(32.0 * copies * len(request) * len(asked), "ask for fewer frequencies or binaries")
         skip = int(asked.searchsorted(request.f_low, "left" if request.f_low else "right"))
-        plus, cross = (
-            np.zeros((len(request), len(asked)), complex),
-            np.zeros((len(request), len(asked)), complex),
-        )
-        factors = view(
-            self._engine.splines.modes, request.wanted, request.scales * request.units, *request.angles
-        )
+        spectra = np.zeros((2, len(request), len(asked)), complex)
 
         def task(chunk: slice) -> None:
-            orbits = request.orbits(chunk)
+            orbits, factors = request.orbits(chunk), request.factors(chunk, per_hertz=True)
             request.require_complete(orbits, chunk, asked[skip])
-            self._engine.add_spectra(
-                orbits, factors[chunk], asked, request.units[chunk], plus[chunk], cross[chunk], skip
-            )
+            plus, cross = spectra[0, chunk], spectra[1, chunk]
+            self._engine.add_spectra(orbits, factors, asked, request.units[chunk], plus, cross, skip)
 
         if skip < len(asked):
-            in_chunks(task, len(request), threads)
-        return request.shaped(unsorted(plus, order)), request.shaped(unsorted(cross, order))
+            in_chunks(task, len(request), threads, most=8)  # the segments of more would not stay in the cache
+        restored = samples.restore(spectra)
+        return request.shaped(restored[0]), request.shaped(restored[1])
 
     def duration(
         self,
@@ -190,13 +205,17 @@ class WaveformModel:
         extrapolate: bool = False,
     ) -> Any:
         """The seconds from when the (2,2) mode is at ``f_low`` (Hz) until the strain has faded to zero."""
-        source = (mass1, mass2, spin1z, spin2z, 1.0, 0.0, 0.0)
-        request = Request.physical(self._engine, source, f_low, None, None, extrapolate, None)
-        return request.shaped((self._engine.splines.knots[-1] - request.orbits().start_times) * request.units)
+        sources = _sources(mass1, mass2, spin1z, spin2z, 1.0, 0.0, 0.0)
+        request = Request(self._engine, sources, f_low, None, None, extrapolate, None)
+        return request.shaped(
+            (self._engine.splines.knots[-1] - request.all_orbits().start_times) * request.units
+        )
 
     def highest_frequency(self, total_mass: float) -> float:
         """The frequency (Hz) above which :meth:`frequency_domain` is zero, for a total mass in solar masses."""
-        return float(self._engine.segments.nyquist[0] / (total_mass * SOLAR_MASS_SECONDS))
+        return float(
+            self._engine.segments.nyquist[0] / (number("total_mass", total_mass) * SOLAR_MASS_SECONDS)
+        )
 
     def error_estimate(self, q: ArrayLike, chi1z: ArrayLike, chi2z: ArrayLike) -> Any:
         """The flat-noise mismatch to expect over the late inspiral and merger, from the regressions' variances.
@@ -204,15 +223,8 @@ class WaveformModel:
         It is scaled so that half of the held-out runs do better. Outside the training range it only shows
         that errors grow.
         """
-        if self.surrogate.error_weights is None:
-            raise InputError("this model file has no error estimate: only a build's own model.h5 does")
-        request = Request.geometric(self._engine, q, chi1z, chi2z, None, None, None, True, None)
-        binaries = request.binaries.copy()
-        exchanged = binaries[:, 0] < 1
-        binaries[exchanged] = np.column_stack([1 / binaries[exchanged, 0], binaries[exchanged, :0:-1]])
-        return request.shaped(
-            self.surrogate.regressions.variance(fit_inputs(binaries)) @ self.surrogate.error_weights
-        )
+        binaries, shape = parameter_rows(q=q, chi1z=chi1z, chi2z=chi2z)
+        return self.surrogate.expected_mismatch(heavier_first(binaries)).reshape(shape)[()]
 
     def info(self) -> dict[str, str]:
         """What ``hybsur info`` prints: origin, range, modes and measured accuracy."""
@@ -224,3 +236,8 @@ class WaveformModel:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.surrogate, self.provenance)
+
+
+def _sources(*values: Any) -> tuple[Array, tuple[int, ...]]:
+    names = ("mass1", "mass2", "spin1z", "spin2z", "distance", "inclination", "phase")
+    return parameter_rows(**dict(zip(names, values, strict=True)))

@@ -7,7 +7,7 @@ import numpy as np
 from numba.extending import register_jitable
 
 from hybsur.core.binary import fit_coordinates, symmetric_mass_ratio
-from hybsur.core.jit import kernel
+from hybsur.core.jit import inlined, kernel
 from hybsur.core.pieces import baseline_scale
 from hybsur.core.prediction import predict_into
 from hybsur.core.types import Array
@@ -61,12 +61,22 @@ def solve_orbits(
     return values, phases, starts, lowest, ringdown
 
 
-@kernel
+@inlined
 def _state(splines: Splines, phase: Array, time: float) -> tuple[float, float]:
     """The orbital phase and the (2,2) frequency."""
     i = interval_of(splines.knots, time)
     p, x = polynomial(splines.polynomials, i, phase, i), time - splines.knots[i]
     return cubic(p, x), 2 * (p[1] + x * (2 * p[2] + 3 * x * p[3]))
+
+
+@kernel
+def sample_phases(splines: Splines, phases: Array, times: Array) -> Array:
+    """The orbital phases (binaries, times) in orbits, held at their last value after the model's end."""
+    out = np.empty((len(phases), len(times)))
+    for k in range(len(phases)):
+        for j in range(len(times)):
+            out[k, j] = _state(splines, phases[k], min(times[j], splines.knots[-1]))[0]
+    return out
 
 
 @kernel

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -12,49 +13,44 @@ from hybsur.core.jit import kernel
 from hybsur.core.modes import mode_label
 from hybsur.core.types import Array, Mode
 from hybsur.core.units import SOLAR_MASS_MPC, SOLAR_MASS_SECONDS
-from hybsur.evaluate.arguments import number, parameter_rows
+from hybsur.evaluate.arguments import number, require_memory
 from hybsur.evaluate.engine import Engine, in_chunks
 from hybsur.evaluate.orbits import Orbits
+from hybsur.evaluate.polarizations import view
 
-_SOURCE = ("mass1", "mass2", "spin1z", "spin2z", "distance", "inclination", "phase")
+_EVERYTHING = slice(None)
 
 
 class Request:
-    """``units`` is M in the caller's unit of time, and ``scales`` turns r h / M into the caller's strain."""
+    """``binaries`` has rows of (q, chi1z, chi2z), and ``units`` is each one's M in the caller's unit of time.
+
+    ``sources`` has the rows of (mass1, mass2, spin1z, spin2z, distance, inclination, phase), if they were given.
+    """
 
     def __init__(
         self,
         engine: Engine,
-        columns: _Columns,
-        shape: tuple[int, ...],
-        frequencies: tuple[Any, Any],
+        parameters: tuple[Array, tuple[int, ...]],
+        f_low: Any,
+        f_ref: Any,
         modes: Iterable[Mode] | None,
         extrapolate: bool,
         threads: int | None,
     ) -> None:
-        self.engine, self.shape, self.threads = engine, shape, threads
-        self.binaries, self.units, self.scales, *self.angles = columns
-        self.f_low = 0.0 if frequencies[0] is None else number("f_low", frequencies[0])
-        self.f_ref = (0.0 if frequencies[1] is None else number("f_ref", frequencies[1])) or self.f_low
-        self.wanted, self.highest_m = _select(engine.surrogate.modes, modes)
+        """``parameters`` is from :func:`parameter_rows`: rows of binaries, in geometric units, or of sources."""
+        self.engine, self.threads = engine, threads
+        self.sources, self.shape = parameters
+        self.binaries, self.units = _to_geometric(self.sources)
+        self.f_low = 0.0 if f_low is None else number("f_low", f_low)
+        self.f_ref = (0.0 if f_ref is None else number("f_ref", f_ref)) or self.f_low
+        available = engine.surrogate.modes
+        self.wanted, self.highest_m = _select(
+            available, None if modes is None else _checked(available, modes)
+        )
         if threads is not None and (not isinstance(threads, int | np.integer) or threads < 1):
             raise InputError(f"threads must be a whole number from 1 up, not {threads!r}")
-        check = engine.surrogate.coverage.check
-        for q, chi1z, chi2z in self.binaries.tolist():
-            check(q, chi1z, chi2z, extrapolate, stacklevel=5)
-
-    @classmethod
-    def geometric(
-        cls, engine: Engine, q: Any, chi1z: Any, chi2z: Any, f_low: Any, f_ref: Any, *rest: Any
-    ) -> Request:
-        binaries, shape = parameter_rows(q=q, chi1z=chi1z, chi2z=chi2z)
-        ones = np.ones(len(binaries))
-        return cls(engine, _Columns(binaries, ones, ones, ones, ones), shape, (f_low, f_ref), *rest)
-
-    @classmethod
-    def physical(cls, engine: Engine, source: tuple[Any, ...], f_low: Any, f_ref: Any, *rest: Any) -> Request:
-        rows, shape = parameter_rows(**dict(zip(_SOURCE, source, strict=True)))
-        return cls(engine, _Columns(*_to_geometric(rows)), shape, (f_low, f_ref), *rest)
+        for q, chi1z, chi2z in (_outermost(self.binaries) if len(self) > 1 else self.binaries).tolist():
+            engine.surrogate.coverage.check(q, chi1z, chi2z, extrapolate)
 
     def __len__(self) -> int:
         return len(self.binaries)
@@ -63,19 +59,31 @@ class Request:
         """Results with one row a binary, in the shape of the caller's parameters."""
         return rows.reshape(self.shape + rows.shape[1:]) if self.shape else rows[0]
 
-    def orbits(self, chunk: slice | None = None) -> Orbits:
-        """The orbits of a chunk of the binaries, or of all of them across the threads."""
-        if chunk is None and len(self) > 1:
-            solved: dict[int, Orbits] = {}
-            in_chunks(lambda part: solved.update({part.start: self.orbits(part)}), len(self), self.threads)
-            return Orbits(
-                *map(np.concatenate, zip(*(solved[start] for start in sorted(solved)), strict=True))
-            )
-        units = self.units[chunk or slice(None)]
-        orbits = self.engine.orbits(
-            self.binaries[chunk or slice(None)], self.f_low * units, self.f_ref * units
-        )
-        lowest = max((orbits.lowest_frequencies / units).tolist(), default=0.0)
+    def factors(self, chunk: slice, per_hertz: bool) -> Array:
+        """What turns these sources' modes into strain, or their transforms into strain in 1 / Hz."""
+        return _factors(self.engine.splines.modes, self.wanted, self.sources[chunk], per_hertz)
+
+    def all_orbits(self) -> Orbits:
+        """The orbits of all the binaries, solved across the threads."""
+        if len(self) <= 1:
+            return self.orbits(_EVERYTHING)
+        first = self.orbits(slice(1))
+        require_memory(len(self) * sum(field.nbytes for field in first), "ask for fewer binaries")
+        whole = Orbits(*(np.empty((len(self), *field.shape[1:])) for field in first))
+
+        def task(chunk: slice) -> None:
+            for field, part in zip(whole, self.orbits(chunk), strict=True):
+                field[chunk] = part
+
+        in_chunks(task, len(self), self.threads)
+        return whole
+
+    def orbits(self, chunk: slice) -> Orbits:
+        units = self.units[chunk]
+        orbits = self.engine.orbits(self.binaries[chunk], self.f_low * units, self.f_ref * units)
+        lowest = largest_ratio(orbits.lowest_frequencies, units)
+        if not lowest >= 0:
+            raise OutOfRangeError("this far outside its training range, the model has no inspiral")
         for name, value in (("f_low", self.f_low), ("f_ref", self.f_ref)):
             if 0 < value < lowest:
                 raise OutOfRangeError(
@@ -85,7 +93,7 @@ class Request:
 
     def require_complete(self, orbits: Orbits, chunk: slice, frequency: float) -> None:
         """Refuse if a wanted mode passes ``frequency`` (Hz) before the model starts."""
-        lowest = max((orbits.lowest_frequencies / self.units[chunk]).tolist()) * self.highest_m / 2
+        lowest = largest_ratio(orbits.lowest_frequencies, self.units[chunk]) * self.highest_m / 2
         if frequency < lowest:
             raise OutOfRangeError(
                 f"for this binary the model holds the m = {self.highest_m} modes only from {lowest:.6g} Hz, but "
@@ -93,32 +101,54 @@ class Request:
             )
 
 
-class _Columns(NamedTuple):
-    binaries: Array
-    units: Array
-    scales: Array
-    inclinations: Array
-    phases: Array
+def heavier_first(binaries: Array) -> Array:
+    """Rows of (q, chi1z, chi2z), with the bodies exchanged wherever q < 1."""
+    exchanged = np.column_stack([1 / binaries[:, 0], binaries[:, 2], binaries[:, 1]])
+    return np.where(binaries[:, :1] < 1, exchanged, binaries)
 
 
 @kernel
-def _to_geometric(rows: Array) -> tuple[Array, Array, Array, Array, Array]:
-    binaries, total = rows[:, 1:4].copy(), rows[:, 0] + rows[:, 1]
+def largest_ratio(numerators: Array, denominators: Array) -> float:
+    """Zero for empty arrays, and NaN if any ratio is not a positive number."""
+    largest = 0.0
+    for k in range(len(numerators)):
+        if not numerators[k] / denominators[k] > 0:
+            return np.nan
+        largest = max(largest, numerators[k] / denominators[k])
+    return largest
+
+
+def _outermost(binaries: Array) -> Array:
+    """The few binaries of a batch that are outside the training range if any is."""
+    rows = heavier_first(binaries)
+    values = np.column_stack([rows, rows[:, 1] - rows[:, 2]])
+    return rows[np.union1d(values.argmin(axis=0), values.argmax(axis=0))]
+
+
+@kernel
+def _to_geometric(rows: Array) -> tuple[Array, Array]:
+    binaries, units = np.empty((len(rows), 3)), np.ones(len(rows))
     for k in range(len(rows)):
-        binaries[k, 0] = rows[k, 0] / rows[k, 1]
-    return (
-        binaries,
-        total * SOLAR_MASS_SECONDS,
-        total * SOLAR_MASS_MPC / rows[:, 4],
-        rows[:, 5].copy(),
-        rows[:, 6].copy(),
-    )
+        if rows.shape[1] == 3:
+            binaries[k, 0], binaries[k, 1], binaries[k, 2] = rows[k, 0], rows[k, 1], rows[k, 2]
+        else:
+            binaries[k, 0], binaries[k, 1], binaries[k, 2] = rows[k, 0] / rows[k, 1], rows[k, 2], rows[k, 3]
+            units[k] = (rows[k, 0] + rows[k, 1]) * SOLAR_MASS_SECONDS
+    return binaries, units
 
 
-def _select(available: tuple[Mode, ...], modes: Iterable[Mode] | None) -> tuple[Array, int]:
-    """Which of the available modes are wanted, and their highest m."""
-    if modes is None:
-        return np.ones(len(available), bool), max(m for _, m in available)
+@kernel
+def _factors(modes: Array, wanted: Array, sources: Array, per_hertz: bool) -> Array:
+    factors = np.zeros((len(sources), len(modes), 2), np.complex128)
+    for k in range(len(sources)):
+        mass = sources[k, 0] + sources[k, 1]
+        scale = mass * SOLAR_MASS_MPC / sources[k, 4] * (mass * SOLAR_MASS_SECONDS if per_hertz else 1.0)
+        view(modes, wanted, scale, sources[k, 5], sources[k, 6], factors[k])
+    return factors
+
+
+def _checked(available: tuple[Mode, ...], modes: Iterable[Mode]) -> frozenset[Mode]:
+    """The caller's modes, with m >= 0."""
     try:
         asked = {(ell, abs(m)): (ell, m) for ell, m in modes}
     except (TypeError, ValueError):
@@ -131,23 +161,11 @@ def _select(available: tuple[Mode, ...], modes: Iterable[Mode] | None) -> tuple[
         raise InputError(
             f"the model has no mode {mode_label(*missing)}; it has {mode_label(*available)} and their -m"
         )
-    return np.array([mode in asked for mode in available]), max(
-        mode[1] for mode in available if mode in asked
-    )
+    return frozenset(asked)
 
 
-def rising(values: Array) -> tuple[Array, Array | None]:
-    """The values in rising order, and the permutation that sorted them if one was needed."""
-    if not (values[1:] < values[:-1]).any():
-        return values, None
-    order = np.argsort(values)
-    return values[order], order
-
-
-def unsorted(results: Array, order: Array | None) -> Array:
-    """Undo :func:`rising` along the last axis."""
-    if order is None:
-        return results
-    restored = np.empty_like(results)
-    restored[..., order] = results
-    return restored
+@cache
+def _select(available: tuple[Mode, ...], asked: frozenset[Mode] | None) -> tuple[Array, int]:
+    """The numbers of the wanted modes, and their highest m."""
+    numbers = [index for index, mode in enumerate(available) if asked is None or mode in asked]
+    return np.array(numbers), max(available[index][1] for index in numbers)

@@ -13,7 +13,7 @@ import numpy as np
 
 from hybsur.core.grid import newtonian_frequency
 from hybsur.core.types import Array
-from hybsur.evaluate.polarizations import MAX_M
+from hybsur.evaluate.tables import MAX_M
 
 SAMPLES = 768
 #: Zero padding to three times the length lets cubic B-splines interpolate the transform to 3e-4.
@@ -46,7 +46,8 @@ def make_segments(start: float, end: float, smooth_before: float, eta: float) ->
     def zones(time: float) -> float:
         return 3.2 * sqrt(-0.75 * time * newtonian_frequency(time, 0.25))
 
-    times, windows = [], []
+    times: list[Array] = []
+    windows: list[Array] = []
     last, step = end, max(_MERGER_STEP, (end + 500) / SAMPLES)
     later = (0.0, 1.0)
     while True:

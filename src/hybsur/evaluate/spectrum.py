@@ -4,17 +4,20 @@ Spectra are written as real and imaginary parts in turn. Frequencies rise, and t
 cycles per M.
 """
 
-from math import erf, exp, pi, sqrt
-
 import numpy as np
 
-from hybsur.core.jit import inlined, kernel
+from hybsur.core.jit import kernel
+from hybsur.core.lanes import item, lane, lanes, load, store
 from hybsur.core.types import Array
 from hybsur.core.vector_math import cos_sin
 from hybsur.evaluate.orbits import last_knot_below
-from hybsur.evaluate.polarizations import MAX_M, WIDTH, collapse, sample_table
-from hybsur.evaluate.segments import SAMPLES, TRANSFORM_SIZE, ZONE_POWER, Segments
-from hybsur.evaluate.splines import Splines, cubic, first_at_least, interval_of, polynomial
+from hybsur.evaluate.polarizations import WIDTH, collapse, sample_table
+from hybsur.evaluate.segments import SAMPLES, TRANSFORM_SIZE, Segments
+from hybsur.evaluate.splines import Splines, first_at_least, interval_of
+from hybsur.evaluate.stationary_phase import add_stationary_phase, inspiral_state
+from hybsur.evaluate.tables import MAX_M
+
+_BLOCK = 256  # frequencies whose interpolation weights stay in the first-level cache
 
 
 @kernel
@@ -32,13 +35,13 @@ def start_spectra(
 ) -> tuple[Array, bool]:
     """Add the inspirals' spectra from sample ``skip`` on, and sample the segments that reach those frequencies.
 
-    Returns the windowed segments (binaries, segments, 2, TRANSFORM_SIZE), centred on index 0, and whether
+    Returns the windowed segments (binaries, segments, TRANSFORM_SIZE, 2), centred on index 0, and whether
     every inspiral's frequency rose steadily, as stationary phase needs.
     """
-    asked = frequencies[skip:]
+    asked, half = frequencies[skip:], SAMPLES // 2
     needed = np.sum(segments.nyquist > asked[0] * units.min())
-    windowed = np.zeros((len(values), needed, 2, TRANSFORM_SIZE))
-    samples, steady = np.empty((2, SAMPLES)), True
+    windowed = np.zeros((len(values), needed, TRANSFORM_SIZE, 2))
+    samples = np.empty((2, SAMPLES))
     inspiral_end = interval_of(splines.knots, segments.inspiral_end) + 1
     for k in range(len(values)):
         # The highest m reaches a frequency first.
@@ -46,168 +49,29 @@ def start_spectra(
         first = min(early, interval_of(splines.knots, segments.times[needed - 1, 0])) if needed else early
         table = collapse(splines, values[k], factors[k], first, len(splines.knots) - 1)
         if early < inspiral_end:
-            state = _inspiral_state(splines, segments, phases[k], early, inspiral_end + 2)
+            state = inspiral_state(splines, segments, phases[k], early, inspiral_end + 2)
             for row in range(len(state) - 1):
-                steady = steady and state[row, 2] > 0 and state[row + 1, 1] > state[row, 1]
+                if not (state[row, 2] > 0 and state[row + 1, 1] > state[row, 1]):
+                    return windowed, False
+            rows, outputs = table[(early - first) * WIDTH :], (plus[k, 2 * skip :], cross[k, 2 * skip :])
             for m in range(1, MAX_M + 1):
-                if steady and np.any(table[4 * m : 4 * m + 4]):
-                    rows = table[(early - first) * WIDTH :]
-                    _add_stationary_phase(
-                        splines,
-                        state,
-                        early,
-                        rows,
-                        m,
-                        asked,
-                        units[k],
-                        plus[k, 2 * skip :],
-                        cross[k, 2 * skip :],
-                    )
+                if _is_seen(splines.modes, factors[k], m):
+                    add_stationary_phase(splines, state, early, rows, m, asked, units[k], *outputs)
         for s in range(needed):
-            samples[:] = 0
             sample_table(splines, table, first, phases[k], segments.times[s], 1.0, samples[0], samples[1])
-            for polarization in range(2):
-                for j in range(SAMPLES // 2):
-                    late = SAMPLES // 2 + j
-                    windowed[k, s, polarization, j] = samples[polarization, late] * segments.windows[s, late]
-                    windowed[k, s, polarization, TRANSFORM_SIZE - SAMPLES // 2 + j] = (
-                        samples[polarization, j] * segments.windows[s, j]
-                    )
-    return windowed, steady
+            out, window = windowed[k, s], segments.windows[s]
+            for j in range(SAMPLES):
+                at = j - half if j >= half else TRANSFORM_SIZE + j - half
+                store(out, 2 * at, lanes((samples[0, j], samples[1, j])) * window[j])
+    return windowed, True
 
 
 @kernel
-def _inspiral_state(splines: Splines, segments: Segments, phase: Array, first: int, stop: int) -> Array:
-    """At each knot: the orbital phase, its first two rates, the window, and its rates of order 1, 2 and 4."""
-    state = np.zeros((stop - first, 7))
-    fully_open = -((segments.centre + 6 * segments.width) ** (1 / ZONE_POWER))
-    for i in range(first, stop):
-        row, time = state[i - first], splines.knots[i]
-        row[0], row[1], half_slope, _ = polynomial(splines.polynomials, i, phase, i)
-        row[2], row[3] = 2 * half_slope, 1.0
-        if time > fully_open:
-            zone = (-time) ** ZONE_POWER / segments.width
-            u, rate = zone - segments.centre / segments.width, ZONE_POWER * zone / time
-            density = exp(-u * u / 2) / sqrt(2 * pi)
-            row[3], row[4] = 0.5 + 0.5 * erf(u / sqrt(2)), density * rate
-            row[5] = density * rate * ((ZONE_POWER - 1) / time - u * rate)
-            row[6] = density * rate**4 * u * (3 - u * u)
-    return state
-
-
-@inlined
-def _amplitudes(
-    splines: Splines, state: Array, first: int, table: Array, m: int, row: int
-) -> tuple[complex, complex]:
-    """The stationary-phase amplitudes of h+ and hx at a knot, with their next-order correction.
-
-    For the integral of a exp(i psi), that is i / (2 psi'') times a'' - a' psi''' / psi''
-    - a psi'''' / (4 psi'') + 5 a psi'''^2 / (12 psi''^2). The leading-order chirp gives the third and
-    fourth derivatives of psi. The window, which varies fastest, also gets the following order.
-    """
-    frequency, slope, window = state[row, 1], state[row, 2], state[row, 3]
-    decay = 8 / 3 * slope / frequency  # 1 / time to merger
-    third, fourth = 11 / 8 * decay, 209 / 64 * decay**2
-    spread = 1 / (4 * pi * m * slope)  # 1 / (2 psi'')
-    on_value = complex(
-        window - 0.5 * spread**2 * state[row, 6],
-        spread * (state[row, 5] - third * state[row, 4] + window * (5 / 12 * third**2 - fourth / 4)),
-    )
-    on_rate, on_curvature = spread * (2 * state[row, 4] - third * window), spread * window
-    b, plus, cross = splines.polynomials[first + row], 0j, 0j
-    for j in range(3):
-        weight = on_value * b[j, 0] + 1j * (on_rate * b[j, 1] + 2 * on_curvature * b[j, 2])
-        at = (row + j) * WIDTH + 4 * m
-        plus += weight * complex(table[at], -table[at + 1])
-        cross += weight * complex(table[at + 2], -table[at + 3])
-    scale = sqrt(pi * spread)
-    return scale * plus, scale * cross
-
-
-@kernel
-def _add_stationary_phase(
-    splines: Splines,
-    state: Array,
-    first: int,
-    table: Array,
-    m: int,
-    frequencies: Array,
-    unit: float,
-    plus: Array,
-    cross: Array,
-) -> None:
-    """Add one m's inspiral. Between knots, the phase is a cubic in frequency and the amplitude a quadratic."""
-    to_orbital, knots = unit / m, splines.knots
-    start, row, known = first_at_least(frequencies, 0, (1 - 1e-9) * state[0, 1] / to_orbital), 0, -3
-    a0 = a1 = a2 = (0j, 0j)
-    while start < len(frequencies):
-        while row < len(state) - 2 and state[row + 1, 1] <= frequencies[start] * to_orbital:
-            row += 1
-        if row == len(state) - 2:
-            return
-        stop = first_at_least(frequencies, start + 1, state[row + 1, 1] / to_orbital)
-        if known == row - 1:
-            a0, a1 = a1, a2
-        elif known != row:
-            a0, a1 = (
-                _amplitudes(splines, state, first, table, m, row),
-                _amplitudes(splines, state, first, table, m, row + 1),
-            )
-        a2, known = _amplitudes(splines, state, first, table, m, row + 2), row
-
-        # The phase in cycles is m (phi - f t), a Legendre transform, so its slope in f is -m t.
-        f0, t0, t1 = state[row, 1], knots[first + row], knots[first + row + 1]
-        gap, next_gap = state[row + 1, 1] - f0, state[row + 2, 1] - state[row + 1, 1]
-        mean = (state[row + 1, 0] - state[row, 0] - f0 * (t1 - t0)) / gap - (
-            t1 - t0
-        )  # the mean slope, plus t0
-        phase = (
-            m * (state[row, 0] - f0 * t0) + 0.125,
-            -m * t0,
-            m * (3 * mean + (t1 - t0)) / gap,
-            -m * (2 * mean + (t1 - t0)) / gap**2,
-        )
-        near, far, across = 1 / gap, 1 / next_gap, 1 / (gap + next_gap)
-        p0, c0 = a0
-        p1, c1 = (a1[0] - p0) * near, (a1[1] - c0) * near
-        p2, c2 = ((a2[0] - a1[0]) * far - p1) * across, ((a2[1] - a1[1]) * far - c1) * across
-        for j in range(np.uint64(start), np.uint64(stop)):
-            x = frequencies[j] * to_orbital - f0
-            y = x * (x - gap)
-            cosine, sine = cos_sin(cubic(phase, x))
-            _add(
-                plus,
-                j,
-                p0.real + x * p1.real + y * p2.real,
-                p0.imag + x * p1.imag + y * p2.imag,
-                cosine,
-                sine,
-            )
-            _add(
-                cross,
-                j,
-                c0.real + x * c1.real + y * c2.real,
-                c0.imag + x * c1.imag + y * c2.imag,
-                cosine,
-                sine,
-            )
-        start = stop
-
-
-@inlined
-def _add(spectrum: Array, j: int, real: float, imaginary: float, cosine: float, sine: float) -> None:
-    at = np.uint64(2) * j
-    spectrum[at] += real * cosine - imaginary * sine
-    spectrum[at + np.uint64(1)] += real * sine + imaginary * cosine
-
-
-@inlined
-def _four_bins(transform: Array, k: int) -> tuple[float, float, float, float, float, float, float, float]:
-    """Real parts, then imaginary parts, of bins k - 1 to k + 2 of a real signal's transform."""
-    at = np.uint64(k)
-    before = transform[at - np.uint64(1)] if k else np.conj(transform[1])
-    a, b, c = transform[at], transform[at + np.uint64(1)], transform[at + np.uint64(2)]
-    return before.real, a.real, b.real, c.real, before.imag, a.imag, b.imag, c.imag
+def _is_seen(modes: Array, factors: Array, m: int) -> bool:
+    seen = False
+    for index in range(len(modes)):
+        seen |= modes[index, 1] == m and (factors[index, 0] != 0 or factors[index, 1] != 0)
+    return seen
 
 
 @kernel
@@ -220,38 +84,56 @@ def finish_spectra(
     cross: Array,
     skip: int,
 ) -> None:
-    """Interpolate the segments' transforms onto the frequencies, and add them from sample ``skip`` on."""
+    """Interpolate the segments' transforms onto the frequencies, and add them from sample ``skip`` on.
+
+    ``transforms`` is (binaries, segments, bins, 4): h+ and hx, from bin -1 on. That bin is filled in here.
+    """
+    weights, cells = np.empty((6, _BLOCK)), np.empty(_BLOCK, np.int32)
     for k in range(len(transforms)):
         out_plus, out_cross = plus[k], cross[k]
         for s in range(transforms.shape[1]):
             to_bins = units[k] * TRANSFORM_SIZE / (2 * segments.nyquist[s])
-            to_turns = -units[k] * segments.times[s, SAMPLES // 2]
-            of_plus, of_cross = transforms[k, s, 0], transforms[k, s, 1]
-            start = skip
-            while start < len(frequencies) and frequencies[start] * to_bins < TRANSFORM_SIZE // 2 - 1:
-                cell = int(frequencies[start] * to_bins)
-                stop = first_at_least(frequencies, start + 1, (cell + 1) / to_bins)
-                p, c = _four_bins(of_plus, cell), _four_bins(of_cross, cell)
-                for j in range(np.uint64(start), np.uint64(stop)):
-                    x = frequencies[j] * to_bins - cell
-                    y = 1 - x
-                    w0, w3 = y * y * y / 6, x * x * x / 6
-                    w1, w2 = 2 / 3 - x * x + 3 * w3, 2 / 3 - y * y + 3 * w0
-                    cosine, sine = cos_sin(frequencies[j] * to_turns)
-                    _add(
-                        out_plus,
-                        j,
-                        w0 * p[0] + w1 * p[1] + w2 * p[2] + w3 * p[3],
-                        w0 * p[4] + w1 * p[5] + w2 * p[6] + w3 * p[7],
-                        cosine,
-                        sine,
+            to_turns, bins = -units[k] * segments.times[s, SAMPLES // 2], transforms[k, s]
+            store(bins, 0, load(bins, 8, 4) * lanes((1.0, -1.0, 1.0, -1.0)))
+            stop = first_at_least(frequencies, skip, (TRANSFORM_SIZE // 2 - 1.001) / to_bins)
+            for start in range(skip, stop, _BLOCK):
+                block = frequencies[start : min(start + _BLOCK, stop)]
+                _interpolation_weights(block, to_bins, to_turns, cells, weights)
+                for j in range(len(block)):
+                    at = 4 * cells[j]
+                    z = item(weights, j) * load(bins, at, 4) + item(weights, _BLOCK + j) * load(
+                        bins, at + 4, 4
                     )
-                    _add(
-                        out_cross,
-                        j,
-                        w0 * c[0] + w1 * c[1] + w2 * c[2] + w3 * c[3],
-                        w0 * c[4] + w1 * c[5] + w2 * c[6] + w3 * c[7],
-                        cosine,
-                        sine,
+                    z += item(weights, 2 * _BLOCK + j) * load(bins, at + 8, 4) + item(
+                        weights, 3 * _BLOCK + j
+                    ) * load(bins, at + 12, 4)
+                    times_i = lanes((lane(z, 1), lane(z, 0), lane(z, 3), lane(z, 2))) * lanes(
+                        (-1.0, 1.0, -1.0, 1.0)
                     )
-                start = stop
+                    z, at = (
+                        z * item(weights, 4 * _BLOCK + j) + times_i * item(weights, 5 * _BLOCK + j),
+                        2 * (start + j),
+                    )
+                    store(out_plus, at, load(out_plus, at, 2) + lanes((lane(z, 0), lane(z, 1))))
+                    store(out_cross, at, load(out_cross, at, 2) + lanes((lane(z, 2), lane(z, 3))))
+
+
+@kernel
+def _interpolation_weights(
+    frequencies: Array, to_bins: float, to_turns: float, cells: Array, out: Array
+) -> None:
+    """For each frequency: the bin below it, four cubic B-splines, and the cosine and sine of the shift in time."""
+    for j in range(len(frequencies)):
+        position = frequencies[j] * to_bins
+        cells[j] = np.int32(position)
+        x = position - np.floor(position)
+        y = 1 - x
+        first, last = y * y * y / 6, x * x * x / 6
+        out[0, j], out[1, j], out[2, j], out[3, j] = (
+            first,
+            2 / 3 - x * x + 3 * last,
+            2 / 3 - y * y + 3 * first,
+            last,
+        )
+    for j in range(len(frequencies)):
+        out[4, j], out[5, j] = cos_sin(frequencies[j] * to_turns)

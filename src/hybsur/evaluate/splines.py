@@ -1,11 +1,13 @@
 """A model's basis as B-spline coefficients, which lets a call touch only the times that it needs."""
 
-from typing import NamedTuple
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.linalg import solve_banded
 
 from hybsur.core.jit import inlined, kernel
+from hybsur.core.lanes import load, store
 from hybsur.core.pieces import PHASE, baseline_shape
 from hybsur.core.surrogate import Surrogate
 from hybsur.core.types import Array
@@ -13,15 +15,19 @@ from hybsur.core.types import Array
 #: After the model's last time, the strain fades to zero over this long, in M.
 FADE_DURATION = 20.0
 _FADE_SAMPLES = 16
+#: Coefficients are expanded this many at a time.
+TILE = 16
+_ZEROS = np.zeros(TILE)
 
 
 class Splines(NamedTuple):
     """Between ``knots[i]`` and ``knots[i + 1]``, a function with coefficients c is the sum over j and k of
     ``c[i + j] * polynomials[i, j, k] * (t - knots[i])^k``.
 
-    Rows of ``basis`` and ``baseline`` are such coefficients; those of the phase are in orbits, phi22 / 4 pi.
-    Piece p owns rows ``offsets[p]`` to ``offsets[p + 1]``, belongs to mode number ``mode_of[p]``, and is
-    multiplied by ``unit[p]``, which is 1 or i. ``modes`` holds the (l, m) of each mode number.
+    ``basis`` and ``baseline`` hold such coefficients, padded to whole tiles; those of the phase are in orbits,
+    phi22 / 4 pi. Piece p owns rows ``offsets[p]`` to ``offsets[p + 1]``, belongs to mode number ``mode_of[p]``,
+    and is multiplied by ``unit[p]``, which is 1 or i. ``modes`` holds the (l, m) of each mode number.
+    ``basis`` is flat, by piece, tile, row and coefficient: the order in which a call reads it.
     """
 
     knots: Array
@@ -48,11 +54,12 @@ def make_splines(surrogate: Surrogate) -> Splines:
     rows[phases] /= 4 * np.pi
 
     polynomials = _bspline_polynomials(times)
-    coefficients = _interpolate(times, polynomials, rows)
+    coefficients = np.pad(_interpolate(times, polynomials, rows), ((0, 0), (0, -(len(times) + 2) % TILE)))
+    tiles = coefficients.reshape(len(rows), -1, TILE).swapaxes(0, 1)
     return Splines(
         knots=times,
         polynomials=polynomials,
-        basis=coefficients[:-1],
+        basis=np.concatenate([tiles[:, first:stop].ravel() for first, stop in pairwise(surrogate.offsets)]),
         baseline=coefficients[-1],
         offsets=surrogate.offsets.astype(np.int64),
         mode_of=np.array([surrogate.modes.index(piece.mode) for piece in surrogate.pieces]),
@@ -110,7 +117,7 @@ def polynomial(polynomials: Array, interval: int, c: Array, first: int) -> tuple
 
 
 @inlined
-def cubic(p: tuple[float, float, float, float], x: float) -> float:
+def cubic(p: tuple[float, ...], x: Any) -> Any:
     return p[0] + x * (p[1] + x * (p[2] + x * p[3]))
 
 
@@ -139,23 +146,12 @@ def interval_of(knots: Array, time: float) -> int:
 
 @kernel
 def expand_piece(splines: Splines, values: Array, piece: int, first: int, out: Array) -> None:
-    """Fill ``out`` with a piece's coefficients from number ``first`` on, given the regressions' values."""
-    out[:] = 0
-    row, stop, start = splines.offsets[piece], splines.offsets[piece + 1], np.uint64(first)
-    basis = splines.basis
-    while row + 4 <= stop:  # four rows a pass, to spare the stores
-        a, b, c, d = values[row], values[row + 1], values[row + 2], values[row + 3]
-        r, one = np.uint64(row), np.uint64(1)
-        for i in range(np.uint64(len(out))):
-            k = start + i
-            out[i] += (
-                a * basis[r, k]
-                + b * basis[r + one, k]
-                + c * basis[r + one + one, k]
-                + d * basis[r + one + one + one, k]
-            )
-        row += 4
-    for rest in range(row, stop):
-        a, r = values[rest], np.uint64(rest)
-        for i in range(np.uint64(len(out))):
-            out[i] += a * basis[r, start + i]
+    """Fill ``out``, whole tiles, with a piece's coefficients from tile ``first`` on, given the regressions' values."""
+    basis, row, stop = splines.basis, splines.offsets[piece], splines.offsets[piece + 1]
+    at = row * len(splines.baseline) + first * (stop - row) * TILE
+    for i in range(0, len(out), TILE):
+        total = load(_ZEROS, 0, TILE)
+        for r in range(np.uint64(row), np.uint64(stop)):
+            total += values[r] * load(basis, at, TILE)
+            at += TILE
+        store(out, i, total)
