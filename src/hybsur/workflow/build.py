@@ -21,13 +21,12 @@ from hybsur.core.runs import RunSpec, read_table
 from hybsur.settings.build import parse_settings
 from hybsur.workflow.tracking import code_digest, settings_used
 
-#: Every rule's shell command. A failed step's last words are shown, since they say what to do. They do not
-#: come from the log, which a full disk leaves empty.
+#: Every rule's shell command. A failed step's last words are shown, since they say what to do. If a full disk
+#: kept them out of the log, the `echo` fails and says so.
 RUN_STEP = (
-    "last=$({params.command:q} --settings {params.settings:q} 2>&1 | tee {log:q} | tail -n 25)"
-    ' || {{ echo "$last" >&2; exit 1; }}'
+    "{params.command:q} --settings {params.settings:q} > {log:q} 2>&1"
+    ' || {{ echo "exit status $?" >> {log:q}; tail -n 25 {log:q} >&2; exit 1; }}'
 )
-
 # Besides its step, a cluster job starts Snakemake twice, perhaps from a slow shared disk.
 _JOB_MEGABYTES, _JOB_MINUTES = 300, 2
 
