@@ -52,7 +52,7 @@ rule make_stand_in:
 
 rule import_run:
     input:
-        strain=lambda wildcards: build.spec(wildcards).resolutions[wildcards.resolution]["path"],
+        strain=lambda wildcards: build.given(build.spec(wildcards).resolutions[wildcards.resolution]["path"]),
     output:
         output=build.path("runs/local/{run}.{resolution}.h5"),
     log:

@@ -24,5 +24,5 @@ def _ordered(pair: tuple[float, float]) -> tuple[float, float]:
     return pair
 
 
-Interval = Annotated[tuple[float, float], AfterValidator(_ordered)]
-PositiveInterval = Annotated[tuple[PositiveFloat, PositiveFloat], AfterValidator(_ordered)]
+ORDERED = AfterValidator(_ordered)
+PositiveInterval = Annotated[tuple[PositiveFloat, PositiveFloat], ORDERED]

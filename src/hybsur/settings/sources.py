@@ -1,17 +1,20 @@
 """Settings of the stand-in runs, the choice of training points, and the checks on runs."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 
-from hybsur.settings.base import Interval, PositiveInterval, Section
+from hybsur.settings.base import ORDERED, Section
 from hybsur.settings.regression import RegressionSettings
+
+_MassRatio = Annotated[float, Field(ge=1, le=100)]
+_Spin = Annotated[float, Field(gt=-1, lt=1)]
 
 
 class RangeSettings(Section):
-    mass_ratio: PositiveInterval = (1.0, 8.0)
+    mass_ratio: Annotated[tuple[_MassRatio, _MassRatio], ORDERED] = (1.0, 8.0)
     """The mass ratios to cover, for greedy and random points and for the SXS selections."""
-    spin: Interval = (-0.8, 0.8)
+    spin: Annotated[tuple[_Spin, _Spin], ORDERED] = (-0.8, 0.8)
     """The spins to cover, for both bodies."""
     tolerance: NonNegativeFloat = 0.005
     """How far outside a catalog run may lie and still count as inside: relative in q, absolute in spin."""
@@ -42,7 +45,7 @@ class GreedySettings(Section):
     """Stop at this many points."""
     tolerance: NonNegativeFloat = 0.0
     """Also stop once the largest validation mismatch is below this."""
-    duration: PositiveFloat = 5000.0
+    duration: float = Field(5000.0, gt=1000)
     """Length of the PN waveforms, in M."""
     validation_factor: PositiveInt = 10
     """Size of each round's validation set, relative to the training set."""

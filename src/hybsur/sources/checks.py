@@ -49,6 +49,8 @@ def _data_faults(run: Run) -> Iterator[_Fault]:
 
 def _merger_faults(run: Run, modes: dict[Mode, Array], power: Array) -> Iterator[_Fault]:
     times, peak = run.times, int(np.argmax(power))
+    if np.ptp(times) < 100:
+        yield DOMINANT, f"too short: its times span only {np.ptp(times):.2g}", "give times in M"
     if times[peak] - times[0] < 50:
         yield DOMINANT, "the amplitude is largest at the very start", "cut junk with `reference_time`"
     # The power of a merger takes more than 10M to double.
@@ -61,7 +63,7 @@ def _merger_faults(run: Run, modes: dict[Mode, Array], power: Array) -> Iterator
             f"no merger and ringdown: the amplitude is largest {times[-1] - times[peak]:.0f}M before the end, "
             f"and ends at {np.sqrt(power[-1] / power[peak]):.0%} of that"
         )
-        yield DOMINANT, problem, f"give times in M, and use a run that goes {_RINGDOWN:g}M past the peak"
+        yield DOMINANT, problem, f"use a run that goes {_RINGDOWN:g}M past the peak"
     if not 0.02 < np.sqrt(power[peak]) / run.spec.binary.eta < 20:
         problem = (
             f"the peak amplitude is {np.sqrt(power[peak]):.1e}, which is not that of a merger in r h / M"

@@ -23,10 +23,10 @@ def without_excluded(runs: list[RunSpec], exclude: tuple[str, ...]) -> list[RunS
     return [run for run in runs if run.name not in exclude]
 
 
-def as_validation(extra: list[RunSpec], runs: list[RunSpec]) -> list[RunSpec]:
-    """Give each extra run its study: ``long`` inside the training range of ``runs``, else ``extrapolation``."""
+def in_its_study(extra: RunSpec, runs: list[RunSpec]) -> RunSpec:
+    """A validation run as ``long`` if it lies inside the training range of ``runs``, else as ``extrapolation``."""
     coverage = Coverage.of(np.array([run.binary for run in runs if run.role == "train"]))
-    return [replace(run, role="long" if coverage.contains(*run.binary) else "extrapolation") for run in extra]
+    return replace(extra, role="long" if coverage.contains(*extra.binary) else "extrapolation")
 
 
 def check_table(runs: list[RunSpec]) -> None:

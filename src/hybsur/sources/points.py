@@ -22,7 +22,7 @@ def random_points(
 ) -> Array:
     """Uniform points, of which ``face_fraction`` are moved onto a random face."""
     bounds = limits(covered)
-    points = generator.uniform(*bounds.T, size=(count, 3))
+    points = generator.uniform(bounds[:, 0], bounds[:, 1], size=(count, 3))
     on_face = np.arange(round(face_fraction * count))
     axes = generator.integers(3, size=len(on_face))
     points[on_face, axes] = bounds[axes, generator.integers(2, size=len(on_face))]

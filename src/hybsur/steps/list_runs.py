@@ -8,7 +8,7 @@ from hybsur.core.errors import InputError
 from hybsur.core.runs import read_table
 from hybsur.settings.sources import DemoSettings, RangeSettings
 from hybsur.sources.demo import demo_runs
-from hybsur.sources.listing import as_validation, check_table, without_excluded
+from hybsur.sources.listing import check_table, in_its_study, without_excluded
 from hybsur.sources.table import local_runs, read_points
 from hybsur.workflow.job import Job
 
@@ -46,9 +46,9 @@ def list_runs(
     else:
         raise InputError(f"the {source} source needs {'--table' if source == 'local' else '--selection'}")
     runs = [replace(run, stand_in=True) if stand_in else run for run in runs]
-    if validation_table:
-        runs += as_validation(local_runs(validation_table), runs)
-    runs = without_excluded(runs, exclude)
+    extra = [replace(run, role="long") for run in local_runs(validation_table)] if validation_table else []
+    runs = without_excluded(runs + extra, exclude)
     check_table(runs)
+    runs = [in_its_study(run, runs) if run in extra else run for run in runs]
     job.mark_stand_in(any(run.stand_in for run in runs))
     job.write_json(output, {"runs": [asdict(run) for run in runs]})
