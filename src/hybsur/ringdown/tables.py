@@ -12,14 +12,16 @@ from hybsur.core.qnm import DEGREES, Family, Label, QnmTable, family_of
 from hybsur.core.types import Array
 
 KIND = "qnm_tables"
+_LARGEST_SPIN = 0.998
 _NODES = 81  # on each side of zero spin, evenly spaced in arcsin(spin)
+_LONGEST_STEP = 0.04  # in spin
 _LARGEST_DEGREE = 14  # of the spherical basis in which qnm solves the angular equation
 
 
-def tabulate(labels: Iterable[Label], largest_spin: float = 0.998, polish: bool = True) -> QnmTable:
+def tabulate(labels: Iterable[Label], polish: bool = True) -> QnmTable:
     """A table for these modes. Without ``polish``, it is interpolated between the solver's own steps."""
     families = tuple(dict.fromkeys(map(family_of, labels)))
-    spins = np.minimum(np.sin(np.linspace(0, np.arcsin(largest_spin), _NODES)), largest_spin)
+    spins = np.minimum(np.sin(np.linspace(0, np.arcsin(_LARGEST_SPIN), _NODES)), _LARGEST_SPIN)
 
     @cache
     def solved(family: Family) -> Array:
@@ -37,7 +39,9 @@ def _solve(family: Family, spins: Array, polish: bool) -> Array:
     from qnm.spinsequence import KerrSpinSeq  # several seconds, so only when needed
 
     ell, m, n = family
-    sequence = KerrSpinSeq(s=-2, l=ell, m=m, n=n, a_max=float(spins[-1]), delta_a=0.03, l_max=_LARGEST_DEGREE)
+    sequence = KerrSpinSeq(s=-2, l=ell, m=m, n=n, a_max=float(spins[-1]), delta_a=0.01, l_max=_LARGEST_DEGREE)
+    # The solver shortens its steps where the sequence bends, so its usual cap of 0.004 only costs time.
+    sequence.delta_a_max = _LONGEST_STEP
     sequence.do_find_sequence()
     solved = spins.tolist() if polish else sequence.a
     rows = np.zeros((len(solved), 1 + len(DEGREES)), complex)
