@@ -16,14 +16,16 @@ from hybsur.core.types import Array
 from hybsur.evaluate.tables import MAX_M
 
 SAMPLES = 768
-#: Zero padding to three times the length lets cubic B-splines interpolate the transform to 3e-4.
+#: Zero padding to three times the length lets a cubic kernel interpolate the transform.
 TRANSFORM_SIZE = 3 * SAMPLES
+#: The kernel is the cubic B-spline plus this much of its second derivative, which cuts its aliasing.
+SHARPENING = 1 / 35
 _MERGER_STEP = 1.0  # M: the Nyquist frequency is 1.5 times the fastest (5,5) ringdown
 _FREQUENCY_MARGIN = 1.3  # of the true orbital frequency over the Newtonian one
 #: A hand-over runs this many standard deviations to each side.
-_REACH = 3.4
-#: The least width of the last hand-over, in Fresnel zones of the (2,2) mode at equal masses.
-_FRESNEL_ZONES = 11.0
+_REACH = 4.0
+#: The least width of the hand-over to the inspiral, in Fresnel zones of the (2,2) mode at equal masses.
+_FRESNEL_ZONES = 30.0
 #: Fresnel zones are evenly spaced in this power of the time to merger.
 ZONE_POWER = 5 / 16
 
@@ -33,7 +35,7 @@ class Segments(NamedTuple):
     ((-t)^ZONE_POWER - ``centre``) / ``width``, and zero after ``inspiral_end``."""
 
     times: Array  # (S, SAMPLES) in M
-    windows: Array  # (S, SAMPLES), with the time step and the inverse of the B-spline's transform folded in
+    windows: Array  # (S, SAMPLES), with the time step and the inverse of the kernel's transform folded in
     nyquist: Array  # (S,) in cycles per M
     centre: float
     width: float
@@ -46,28 +48,33 @@ def make_segments(start: float, end: float, smooth_before: float, eta: float) ->
     def zones(time: float) -> float:
         return 3.2 * sqrt(-0.75 * time * newtonian_frequency(time, 0.25))
 
-    times: list[Array] = []
-    windows: list[Array] = []
-    last, step = end, max(_MERGER_STEP, (end + 500) / SAMPLES)
-    later = (0.0, 1.0)
-    while True:
-        grid = last - step * np.arange(SAMPLES)[::-1]
-        handover_end = min(smooth_before, last)
-        final = grid[0] <= start or zones(grid[0]) - zones(handover_end) >= _FRESNEL_ZONES
-        if not final:
-            handover_end = grid[0] + min(0.3 * (last - grid[0]) + 130, 0.6 * (last - grid[0]))
-        low, high = (-handover_end) ** ZONE_POWER, (-max(grid[0], start)) ** ZONE_POWER
-        earlier = ((high + low) / 2, (high - low) / (2 * _REACH))
-        share = (_early_share(grid, *later) if times else 1) - _early_share(grid, *earlier)
-        times.append(np.maximum(grid, start))
-        kernel_transform = np.sinc((np.arange(SAMPLES) - SAMPLES // 2) / TRANSFORM_SIZE) ** 4
-        windows.append(share * (grid >= start) * step / kernel_transform)
-        if final:
-            steps = np.array([row[-1] - row[-2] for row in times])
-            return Segments(np.array(times), np.array(windows), 0.5 / steps, *earlier, handover_end)
-        bandwidth = 8 * _REACH / (handover_end - grid[0])
-        highest = MAX_M * _FREQUENCY_MARGIN * newtonian_frequency(handover_end, eta) + bandwidth
-        last, step, later = handover_end, np.pi / highest, earlier
+    def handover(first: float, last: float) -> tuple[float, float]:
+        low, high = (-last) ** ZONE_POWER, (-max(first, start)) ** ZONE_POWER
+        return (high + low) / 2, (high - low) / (2 * _REACH)
+
+    def grid_ending(last: float, step: float) -> Array:
+        return last - step * np.arange(SAMPLES)[::-1]
+
+    smooth_before = max(smooth_before, 0.9 * start)  # a model that starts later is still tapered
+    grids, shares = [grid_ending(end, max(_MERGER_STEP, (end + 500) / SAMPLES))], [np.ones(SAMPLES)]
+    while (first := grids[-1][0]) > start and zones(first) - zones(smooth_before) < _FRESNEL_ZONES:
+        length = grids[-1][-1] - first
+        last = first + min(0.3 * length + 130, 0.6 * length)
+        bandwidth = 8 * _REACH / (last - first)
+        highest = MAX_M * _FREQUENCY_MARGIN * newtonian_frequency(last, eta) + bandwidth
+        shares[-1] -= _early_share(grids[-1], *handover(first, last))
+        grids.append(grid_ending(last, np.pi / highest))
+        shares.append(_early_share(grids[-1], *handover(first, last)))
+
+    # The inspiral's window may span several segments, each of which gives up that share of its own.
+    times, inspiral = np.array(grids), handover(first, smooth_before)
+    steps, offsets = times[:, -1] - times[:, -2], (np.arange(SAMPLES) - SAMPLES // 2) / TRANSFORM_SIZE
+    kernel_transform = np.sinc(offsets) ** 4 * (1 - SHARPENING * (2 * np.pi * offsets) ** 2)
+    windows = np.array(
+        [share * (1 - _early_share(grid, *inspiral)) for grid, share in zip(grids, shares, strict=True)]
+    )
+    windows *= steps[:, None] / kernel_transform
+    return Segments(np.maximum(times, start), windows, 0.5 / steps, *inspiral, smooth_before)
 
 
 def _early_share(times: Array, centre: float, width: float) -> Array:

@@ -12,7 +12,7 @@ from hybsur.core.types import Array
 from hybsur.core.vector_math import cos_sin
 from hybsur.evaluate.orbits import last_knot_below
 from hybsur.evaluate.polarizations import WIDTH, collapse, sample_table
-from hybsur.evaluate.segments import SAMPLES, TRANSFORM_SIZE, Segments
+from hybsur.evaluate.segments import SAMPLES, SHARPENING, TRANSFORM_SIZE, Segments
 from hybsur.evaluate.splines import Splines, first_at_least, interval_of
 from hybsur.evaluate.stationary_phase import add_stationary_phase, inspiral_state
 from hybsur.evaluate.tables import MAX_M
@@ -44,11 +44,12 @@ def start_spectra(
     samples = np.empty((2, SAMPLES))
     inspiral_end = interval_of(splines.knots, segments.inspiral_end) + 1
     for k in range(len(values)):
-        # The highest m reaches a frequency first.
-        early = last_knot_below(splines, phases[k], asked[0] * units[k] / MAX_M, inspiral_end)
+        # The highest m reaches a frequency first. Interpolation needs the knot before that too.
+        reached = last_knot_below(splines, phases[k], asked[0] * units[k] / MAX_M, inspiral_end)
+        early = max(reached - 1, 0)
         first = min(early, interval_of(splines.knots, segments.times[needed - 1, 0])) if needed else early
         table = collapse(splines, values[k], factors[k], first, len(splines.knots) - 1)
-        if early < inspiral_end:
+        if reached < inspiral_end and early + 2 <= inspiral_end:
             state = inspiral_state(splines, segments, phases[k], early, inspiral_end + 2)
             for row in range(len(state) - 1):
                 if not (state[row, 2] > 0 and state[row + 1, 1] > state[row, 1]):
@@ -122,18 +123,14 @@ def finish_spectra(
 def _interpolation_weights(
     frequencies: Array, to_bins: float, to_turns: float, cells: Array, out: Array
 ) -> None:
-    """For each frequency: the bin below it, four cubic B-splines, and the cosine and sine of the shift in time."""
+    """For each frequency: the bin below it, the weights of four bins, and the cosine and sine of the shift in time."""
     for j in range(len(frequencies)):
         position = frequencies[j] * to_bins
         cells[j] = np.int32(position)
         x = position - np.floor(position)
         y = 1 - x
-        first, last = y * y * y / 6, x * x * x / 6
-        out[0, j], out[1, j], out[2, j], out[3, j] = (
-            first,
-            2 / 3 - x * x + 3 * last,
-            2 / 3 - y * y + 3 * first,
-            last,
-        )
+        first, last = y * (y * y / 6 + SHARPENING), x * (x * x / 6 + SHARPENING)
+        out[0, j], out[1, j] = first, 2 / 3 - 2 * SHARPENING - x * x + 3 * last
+        out[2, j], out[3, j] = 2 / 3 - 2 * SHARPENING - y * y + 3 * first, last
     for j in range(len(frequencies)):
         out[4, j], out[5, j] = cos_sin(frequencies[j] * to_turns)
