@@ -1,5 +1,7 @@
 """One validated configuration, with the paper's values as defaults."""
 
+import runpy
+
 import pytest
 import yaml
 from builds import ROOT
@@ -64,3 +66,8 @@ def test_values_read_as_yaml_gives_them():
 def test_a_wrong_setting_is_named(config, message):
     with pytest.raises(InputError, match=message):
         parse_settings(config)
+
+
+def test_the_manual_is_current():
+    page = runpy.run_path(str(ROOT / "docs" / "make_settings.py"))["settings_page"]()
+    assert page == (ROOT / "docs" / "settings.md").read_text("utf-8"), "run: python docs/make_settings.py"
