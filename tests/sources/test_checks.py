@@ -107,11 +107,14 @@ def test_a_faulty_run_is_refused(damage, check, mode, words):
         assert part in findings[check].detail
 
 
-def test_a_glitch_in_a_weak_mode_is_flagged():
-    hybrid, findings = screen(scaled((3, 2), -2000, -1990, 2)(stand_in()))
+@pytest.mark.parametrize(("mode", "width"), [((3, 2), 5), ((3, 3), 40), ((4, 4), 150)])
+def test_a_weak_or_smooth_glitch_is_flagged(mode, width):
+    run = stand_in()
+    bump = 1 + 0.6 * np.exp(-(((clock(run) + 2000) / width) ** 2))
+    hybrid, findings = screen(replace(run, modes=run.modes | {mode: run.modes[mode] * bump}))
     assert hybrid
     assert findings["glitch"].status == "warning"
-    assert "mode (3,2)" in findings["glitch"].detail
+    assert f"mode {mode_label(mode)}" in findings["glitch"].detail
 
 
 @pytest.mark.parametrize(

@@ -126,26 +126,30 @@ def _eccentricity(waveform: Waveform, peak: float) -> float:
 
 
 def _check_glitches(run: Run, waveform: Waveform, peak: float, limit: float) -> Finding:
-    """Refuse a jump that is large beside (2,2), and warn of one that is large only beside its own weak mode."""
-    modes, sizes = list(waveform.coorbital), np.abs(list(waveform.coorbital.values()))
-    dominant = np.maximum.accumulate(sizes[0])
-    jumps = _jumps(waveform, peak) / dominant
+    """Refuse a jump that is large beside (2,2). Warn of any bump in the inspiral that is large beside its own mode."""
+    modes = list(waveform.coorbital)
 
-    def largest(values: Array, beside: str, limit: float) -> Finding:
-        row, column = np.unravel_index(np.argmax(values), values.shape)
+    def largest(sizes: Array, beside: str, limit: float) -> Finding:
+        row, column = np.unravel_index(np.argmax(sizes), sizes.shape)
         what = f"a glitch at t = {waveform.times[column]:.0f}, relative to {beside},"
-        return quality(run, "glitch", modes[row], what, values[row, column], limit, "repair the file")
+        return quality(run, "glitch", modes[row], what, sizes[row, column], limit, "repair the file")
 
-    finding = largest(jumps, "the (2,2) amplitude", limit)
-    inspiral = waveform.times < peak - 100
+    jump = largest(_jumps(waveform, peak), "the (2,2) amplitude", limit)
+    bump = largest(_bumps(waveform.between(end=peak - 100), peak), "the mode's own amplitude", 10 * limit)
+    return bump.as_warning() if jump.status == "passed" and bump.status != "passed" else jump
+
+
+def _bumps(inspiral: Waveform, peak: float) -> Array:
+    """How far each mode strays from a PN-like series, over that series' own size, with shape (modes, times)."""
+    modes = np.array(list(inspiral.coorbital.values()))
+    terms = np.vander((peak - inspiral.times) ** (-1 / 4), 5)
+    trends = (terms @ np.linalg.lstsq(terms, modes.T)[0]).T
     # The floor keeps the noise in modes that all but vanish from counting.
-    own = np.median((sizes / dominant)[:, inspiral], axis=1, keepdims=True) + 0.005
-    weak = largest(jumps[:, inspiral] / own, "the mode's own amplitude", 10 * limit)
-    return weak.as_warning() if finding.status == "passed" != weak.status else finding
+    return np.abs(modes - trends) / (np.abs(trends) + 0.005 * np.abs(trends[0]))
 
 
 def _jumps(waveform: Waveform, peak: float) -> Array:
-    """How far each mode strays from a stiff spline, with shape (modes, times)."""
+    """How far each mode strays from a stiff spline, over the (2,2) amplitude so far, with shape (modes, times)."""
     # The knots follow the signal's own time scale: the orbit at first, then the merger.
     times, phase = waveform.times, np.maximum.accumulate(waveform.phase)
     orbital = np.interp(np.arange(phase[0], phase[-1], 4 * np.pi / _KNOTS_PER_ORBIT), phase, times)
@@ -155,5 +159,6 @@ def _jumps(waveform: Waveform, peak: float) -> Array:
     spline = make_lsq_spline(times, columns, np.r_[[times[0]] * 4, np.unique(knots), [times[-1]] * 4])
     of_phase, *jumps = np.abs((columns - spline(times)).view(complex)).T
     # A glitch in (2,2) shakes the co-orbital frame, but the other modes feel that only in proportion.
-    jumps[0] = np.maximum(jumps[0], of_phase * np.abs(waveform.coorbital[DOMINANT]))
-    return np.array(jumps)
+    amplitude = np.abs(waveform.coorbital[DOMINANT])
+    jumps[0] = np.maximum(jumps[0], of_phase * amplitude)
+    return jumps / np.maximum.accumulate(amplitude)
