@@ -28,6 +28,7 @@ include: "workflow/rules/hybrids.smk"
 include: "workflow/rules/surrogate.smk"
 include: "workflow/rules/validation.smk"
 include: "workflow/rules/ringdown.smk"
+include: "workflow/rules/benchmark.smk"
 
 
 rule model:

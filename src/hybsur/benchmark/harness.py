@@ -5,11 +5,16 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from typing import Any, TypeAlias
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from hybsur.core.coverage import Coverage
+from hybsur.core.errors import OutOfRangeError
+from hybsur.core.types import Array
+from hybsur.core.units import SOLAR_MASS_SECONDS
 
 #: The keyword arguments that name a binary in ``time_domain`` and ``frequency_domain``.
 Source: TypeAlias = dict[str, float]
@@ -20,6 +25,21 @@ DELTA_T = 1 / 4096  # s
 #: Total mass -> a frequency step (Hz) that resolves its signal from ``F_LOW``.
 FREQUENCY_STEPS = {2.8: 1 / 256, 10.0: 1 / 32, 20.0: 1 / 8, 60.0: 1 / 4, 150.0: 1 / 4}
 MASSES = tuple(FREQUENCY_STEPS)
+
+
+def frequency_grid(delta_f: float) -> Array:
+    """The multiples of ``delta_f`` from zero to the Nyquist frequency."""
+    return delta_f * np.arange(round(0.5 / DELTA_T / delta_f) + 1)
+
+
+def binary_of(source: Source) -> tuple[float, float, float]:
+    return source["mass1"] / source["mass2"], source["spin1z"], source["spin2z"]
+
+
+def geometric_sampling(source: Source) -> dict[str, Any]:
+    """``F_LOW`` and ``DELTA_T`` in units of the source's total mass."""
+    unit = (source["mass1"] + source["mass2"]) * SOLAR_MASS_SECONDS
+    return {"f_low": F_LOW * unit, "dt": DELTA_T / unit}
 
 
 def random_sources(coverage: Coverage, total_mass: float, count: int, seed: int) -> list[Source]:
@@ -46,14 +66,14 @@ def random_sources(coverage: Coverage, total_mass: float, count: int, seed: int)
 
 
 def milliseconds(calls: Mapping[str, Call], sources: Sequence[Source], rounds: int = 3) -> dict[str, float]:
-    """Each call's CPU time, as the mean over ``sources`` of the median over ``rounds``.
+    """Each call's CPU time on one thread, as the mean over ``sources`` of the median over ``rounds``.
 
     The calls take turns, so that they meet the same load on the machine. Each turn starts with one
     untimed call, since an analysis calls one model many times in a row.
     """
     seconds = {label: np.zeros((rounds, len(sources))) for label in calls}
-    for turn in range(rounds):
-        for label, call in calls.items():
+    with threadpool_limits(1):
+        for turn, (label, call) in product(range(rounds), calls.items()):
             call(sources[-1])
             for index, source in enumerate(sources):
                 start = time.process_time()
@@ -64,7 +84,7 @@ def milliseconds(calls: Mapping[str, Call], sources: Sequence[Source], rounds: i
 
 @dataclass
 class Table:
-    """Rows of results by column. ``left_out`` gives the reason for each peer that could not be timed."""
+    """Rows of results by column. ``left_out`` gives the reason for each peer or case that could not be timed."""
 
     title: str
     rows: list[dict[str, Any]] = field(default_factory=list)
@@ -74,6 +94,13 @@ class Table:
         """Add a row of :func:`milliseconds`, ours first. Each peer gets its time and its ratio to ours."""
         (label, ours), *peers = times.items()
         self.rows.append({**case, label: ours} | {peer: {"ms": ms, "ratio": ms / ours} for peer, ms in peers})
+
+    def measure(self, total_mass: float, calls: Mapping[str, Call], sources: Sequence[Source]) -> None:
+        """Time and :meth:`compare` the calls, unless our model starts too late for this mass."""
+        try:
+            self.compare({"Total mass": total_mass}, milliseconds(calls, sources))
+        except OutOfRangeError as error:
+            self.left_out[f"Total mass {total_mass:g}"] = str(error)
 
     def markdown(self) -> str:
         columns = list(dict.fromkeys(column for row in self.rows for column in row))

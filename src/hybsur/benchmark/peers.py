@@ -9,9 +9,8 @@ from typing import Any
 import lal
 import lalsimulation
 
-from hybsur.benchmark.harness import DELTA_T, F_LOW, Call, Source
+from hybsur.benchmark.harness import DELTA_T, F_LOW, Call, Source, geometric_sampling
 from hybsur.core.types import Array
-from hybsur.core.units import SOLAR_MASS_SECONDS
 
 _MPC = 1e6 * lal.PC_SI
 
@@ -30,15 +29,15 @@ def lal_modes(approximant: str) -> Call:
     )
 
 
-def phenom_on_grid(delta_f: float, f_low: float = F_LOW) -> Call:
+def phenom_on_grid(delta_f: float) -> Call:
     """IMRPhenomXHM with its default multibanding, on multiples of ``delta_f`` up to the Nyquist frequency."""
     return lambda source: lalsimulation.SimInspiralChooseFDWaveform(
         *_bodies(source),
         *_observer(source),
         delta_f,
-        f_low,
+        F_LOW,
         0.5 / DELTA_T,
-        f_low,
+        F_LOW,
         None,
         lalsimulation.IMRPhenomXHM,
     )
@@ -83,12 +82,6 @@ class GwSurrogate:
     @staticmethod
     def _binary(source: Source) -> tuple[float, list[float], list[float]]:
         return source["mass1"] / source["mass2"], [0, 0, source["spin1z"]], [0, 0, source["spin2z"]]
-
-
-def geometric_sampling(source: Source) -> dict[str, Any]:
-    """The benchmark's start and step, in units of the source's total mass."""
-    unit = (source["mass1"] + source["mass2"]) * SOLAR_MASS_SECONDS
-    return {"f_low": F_LOW * unit, "dt": DELTA_T / unit}
 
 
 def _bodies(source: Source) -> tuple[float, ...]:

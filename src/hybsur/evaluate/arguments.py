@@ -66,6 +66,7 @@ def sorted_samples(name: str, value: Any) -> Samples:
     given = _real_array(name, value)
     if given.ndim != 1:
         raise InputError(f"{name} must be a one-dimensional array, not one of shape {given.shape}")
+    require_memory(24.0 * len(given), f"ask for fewer {name}")
     if not given.flags.carray:  # any other kind of array would compile every kernel anew
         given = given.copy()
     order = None if _rises(given) else np.argsort(given)
