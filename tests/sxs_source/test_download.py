@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import subprocess
 import time
 import zipfile
@@ -11,6 +10,7 @@ import pytest
 from builds import snakemake, snakemake_command
 from sxs_source.catalogs import CLOSED_PORT, entry
 from sxs_source.rehearsal import mirror_settings
+from workflow.comparing import in_namespace
 
 from hybsur import FileError, InputError
 from hybsur.sources.sxs.download import get_catalog, get_file
@@ -153,9 +153,7 @@ def test_a_failed_build_keeps_its_downloads_and_resumes(mirror, tmp_path):
 
 
 def test_without_a_network_the_build_stops_within_a_minute_and_says_what_to_do(tmp_path):
-    isolated = ["unshare", "--net", *["--map-root-user"] * (os.geteuid() != 0)]
-    if subprocess.run(" ".join([*isolated, "true"]), shell=True, capture_output=True).returncode:
-        pytest.skip("this machine gives no network namespace")
+    isolated = in_namespace("net")
     command = snakemake_command(tmp_path, config="sxs", **mirror_settings(tmp_path, CLOSED_PORT))
     started = time.monotonic()
     result = subprocess.run([*isolated, *command], cwd=tmp_path, capture_output=True, text=True)
