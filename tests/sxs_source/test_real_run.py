@@ -7,7 +7,7 @@ from hybsur import FileError
 from hybsur.core.runs import Run, read_table
 from hybsur.sources.files import load_rpdmb, sxs_modes
 from hybsur.sources.sxs.conversion import read_catalog_run
-from hybsur.sources.sxs.memory import without_memory
+from hybsur.sources.sxs.memory import with_memory, without_memory
 from hybsur.steps.convert_run import convert_run
 from hybsur.steps.download_catalog import download_catalog
 from hybsur.steps.download_run import download_run
@@ -64,11 +64,13 @@ def test_sxs_restores_the_file_by_adding_memory_again(folder):
     strain = load_rpdmb(folder / "fine.h5")[-4000:]  # the merger, where the memory is largest
     times, modes = sxs_modes(strain)
     bare = strain.copy()
-    bare.ndarray[:] = np.column_stack(list(without_memory(times, modes, times[0]).values()))
+    removed = without_memory(times, modes, times[0])
+    bare.ndarray[:] = np.column_stack(list(removed.values()))
     restored = sxs_modes(sxs.waveforms.memory.add_memory(bare, integration_start_time=times[0]))[1]
     error = max(np.abs(restored[mode] - h).max() for mode, h in modes.items())
     print(f"largest error after the round trip: {error:.1e}")
-    assert error < 1e-7
+    assert error < 1e-9
+    assert max(np.abs(h - modes[mode]).max() for mode, h in with_memory(times, removed).items()) < 1e-9
 
 
 def test_another_resolutions_file_is_refused(folder):

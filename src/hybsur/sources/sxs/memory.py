@@ -1,4 +1,4 @@
-"""Undoing the memory that SXS adds to its extrapolated strain (Mitman et al., arXiv:2011.01309, equation 17b).
+"""Removing and restoring the memory that SXS adds to its extrapolated strain (Mitman et al., arXiv:2011.01309, equation 17b).
 
 A file holds h + J[h], where J_lm = sqrt((l - 2)! / (l + 2)!) times the integral over time and the sphere
 of |dh/dt|^2 conj(Y_lm). ``sxs.remove_memory`` subtracts J[h + J], which is right only to first order. But
@@ -32,6 +32,14 @@ def without_memory(times: Array, modes: dict[Mode, Array], start: float) -> dict
     memory = CubicSpline(times, rate).antiderivative()(times)
     memory -= memory[np.argmin(np.abs(times - start))]
     return dict(zip(modes, (strain - memory).T, strict=True))
+
+
+def with_memory(times: Array, modes: dict[Mode, Array]) -> dict[Mode, Array]:
+    """The inverse of :func:`without_memory`, in SXS's sign, with J zero at the first sample."""
+    to_sky, to_rate = _quadrature(list(modes))
+    strain = np.column_stack(list(modes.values()))
+    rate = np.abs(CubicSpline(times, strain)(times, 1) @ to_sky) ** 2 @ to_rate
+    return dict(zip(modes, (strain + CubicSpline(times, rate).antiderivative()(times)).T, strict=True))
 
 
 def _quadrature(modes: list[Mode]) -> tuple[Array, Array]:
