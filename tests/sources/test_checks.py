@@ -14,6 +14,7 @@ from hybsur.inspiral.waveform import inspiral_waveform
 from hybsur.settings.sources import CheckSettings
 from hybsur.settings.surrogate import HybridSettings, InspiralSettings
 from hybsur.sources.check_page import check_page
+from hybsur.sources.checks import check_inspiral
 
 
 def clock(run):
@@ -124,6 +125,12 @@ def test_good_runs_pass_every_check(binary):
     _, findings = screen(stand_in(Binary(*binary), eccentricity=1e-3))
     assert {finding.status for finding in findings.values()} == {"passed"}, findings
     assert float(findings["eccentricity"].detail) == pytest.approx(1e-3, rel=0.5)
+
+
+def test_the_last_orbit_alone_can_be_checked():
+    waveform = stand_in().waveform()
+    findings = check_inspiral(stand_in(), waveform, waveform.peak_time() - 75, CheckSettings())
+    assert {finding.check: finding.status for finding in findings}["glitch"] == "passed"
 
 
 def test_memory_is_not_taken_for_a_missing_ringdown():

@@ -1,6 +1,7 @@
 """The three layouts of strain files."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import h5py
@@ -60,6 +61,19 @@ def test_the_second_of_two_data_folders_in_one_process_is_used(tmp_path):
     for scale in (1, 2):
         modes = {mode: scale * h for mode, h in stand_in().modes.items()}
         assert_is_the_stand_in(imported(tmp_path / str(scale), modes, "3,0.4,-0.3"), scale)
+
+
+def test_a_validation_run_may_stop_early_but_not_be_conjugated(tmp_path):
+    spec, times, strain = replace(SPEC, role="long"), stand_in().times[:2000], stand_in().modes[2, 2][:2000]
+    files = {
+        "strain": write_plain(tmp_path / "strain.h5", times, {(2, 2): strain}),
+        "output": tmp_path / "run.h5",
+    }
+    call_step(import_run, {}, spec=spec, **files)
+    assert len(Run.read(files["output"]).times) == 2000
+    write_plain(files["strain"], times, {(2, 2): strain.conj()})
+    with pytest.raises(InputError, match=r"run mine, mode \(2,2\): the phase turns the wrong way"):
+        call_step(import_run, {}, spec=spec, **files)
 
 
 def test_the_old_sxs_layout_is_read_at_extrapolation_order_2(tmp_path):

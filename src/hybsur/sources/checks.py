@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.interpolate import make_lsq_spline
 
+from hybsur.core.errors import InputError
 from hybsur.core.frames import Waveform, total_power
 from hybsur.core.modes import DOMINANT, MODES
 from hybsur.core.runs import Run
@@ -27,24 +27,34 @@ def check_data(run: Run) -> Finding:
     return Finding("data", "passed", f"{len(run.times)} samples")
 
 
+def require_comparable(run: Run) -> None:
+    """Stop at a fault that would spoil even a run that only validates, which need not reach the merger."""
+    for fault in _value_faults(run):
+        raise InputError(refusal(run, "data", *fault).detail)
+
+
 def _data_faults(run: Run) -> Iterator[_Fault]:
     """Each test relies on those before it, so only the first fault means anything."""
+    yield from _value_faults(run)
+    # The m = 0 modes are left out, since memory does not die away.
+    modes = {mode: run.modes[mode] for mode in MODES if mode in run.modes and mode[1]}
+    power = total_power(modes)
+    yield from _merger_faults(run, modes, power)
+    yield from _sampling_faults(run, run.times[np.argmax(power)])
+
+
+def _value_faults(run: Run) -> Iterator[_Fault]:
     rising = np.diff(run.times) > 0
     if not rising.all():
         problem = f"time does not rise after t = {run.times[np.argmin(rising)]:g}"
         yield DOMINANT, problem, "sort the samples and drop repeats"
     for mode, strain in run.modes.items():
         if not np.isfinite(strain).all():
-            yield (
-                mode,
-                f"NaN or infinity at t = {run.times[np.argmin(np.isfinite(strain))]:g}",
-                "repair the file",
-            )
-    # The m = 0 modes are left out, since memory does not die away.
-    modes = {mode: run.modes[mode] for mode in MODES if mode in run.modes and mode[1]}
-    power = total_power(modes)
-    yield from _merger_faults(run, modes, power)
-    yield from _sampling_faults(run, run.times[np.argmax(power)])
+            problem = f"NaN or infinity at t = {run.times[np.argmin(np.isfinite(strain))]:g}"
+            yield mode, problem, "repair the file"
+    if _typical_frequency(run.times, run.modes[DOMINANT]) < 0:
+        problem = "the phase turns the wrong way, as in the conjugate convention"
+        yield DOMINANT, problem, "switch `conjugate`, in the settings or in a column of the run's table"
 
 
 def _merger_faults(run: Run, modes: dict[Mode, Array], power: Array) -> Iterator[_Fault]:
@@ -53,7 +63,7 @@ def _merger_faults(run: Run, modes: dict[Mode, Array], power: Array) -> Iterator
         yield DOMINANT, f"too short: its times span only {np.ptp(times):.2g}", "give times in M"
     if times[peak] - times[0] < 50:
         yield DOMINANT, "the amplitude is largest at the very start", "cut junk with `reference_time`"
-    # The power of a merger takes more than 10M to double.
+    # No merger quadruples its power within 8M.
     if np.interp(times[peak] - 8, times, power) < 0.25 * power[peak]:
         loudest = max(modes, key=lambda mode: abs(modes[mode][peak]))
         problem = f"a glitch at t = {times[peak]:g} is louder than the merger"
@@ -75,22 +85,20 @@ def _sampling_faults(run: Run, peak: float) -> Iterator[_Fault]:
     used = slice(int(np.searchsorted(run.times, peak + _RINGDOWN)) + 1)
     times, strain = run.times[used], run.modes[DOMINANT][used]
     steps = np.diff(times)
-    rate = np.median(-np.angle(strain[1:] * strain[:-1].conj()) / steps)
+    rate = _typical_frequency(times, strain)
     # A gap is a step far longer than usual, in which the phase moves on appreciably, or a stretch of zeros.
     nearby = np.lib.stride_tricks.sliding_window_view(np.pad(steps, 4, mode="reflect"), 9)
-    gaps = (steps > 5 * np.median(nearby, axis=1)) & (steps * abs(rate) > 0.5) | (strain[1:] == 0)
+    gaps = (steps > 5 * np.median(nearby, axis=1)) & (steps * rate > 0.5) | (strain[1:] == 0)
     if gaps.any():
-        yield (
-            DOMINANT,
-            f"a gap in the data after t = {times[np.argmax(gaps)]:g}",
-            "fill it from the simulation",
-        )
+        problem = f"a gap in the data after t = {times[np.argmax(gaps)]:g}"
+        yield DOMINANT, problem, "fill it from the simulation"
     if (step := steps[times[1:] > peak - _RINGDOWN].max()) > _LONGEST_MERGER_STEP:
         problem = f"a gap of {step:.1f}M between samples near the merger"
         yield DOMINANT, problem, f"sample it at least every {_LONGEST_MERGER_STEP:g}M"
-    if rate < 0:
-        problem = "the phase turns the wrong way, as in the conjugate convention"
-        yield DOMINANT, problem, "switch `conjugate`, in the settings or in a column of the run's table"
+
+
+def _typical_frequency(times: Array, strain: Array) -> float:
+    return float(np.median(-np.angle(strain[1:] * strain[:-1].conj()) / np.diff(times)))
 
 
 def check_inspiral(run: Run, waveform: Waveform, start: float, settings: CheckSettings) -> list[Finding]:
@@ -135,8 +143,11 @@ def _check_glitches(run: Run, waveform: Waveform, peak: float, limit: float) -> 
         return quality(run, "glitch", modes[row], what, sizes[row, column], limit, "repair the file")
 
     jump = largest(_jumps(waveform, peak), "the (2,2) amplitude", limit)
-    bump = largest(_bumps(waveform.between(end=peak - 100), peak), "the mode's own amplitude", 10 * limit)
-    return bump.as_warning() if jump.status == "passed" and bump.status != "passed" else jump
+    inspiral = waveform.between(end=peak - 100)
+    if jump.status != "passed" or len(inspiral.times) < 20:
+        return jump
+    bump = largest(_bumps(inspiral, peak), "the mode's own amplitude", 10 * limit)
+    return jump if bump.status == "passed" else bump.as_warning()
 
 
 def _bumps(inspiral: Waveform, peak: float) -> Array:
@@ -150,6 +161,8 @@ def _bumps(inspiral: Waveform, peak: float) -> Array:
 
 def _jumps(waveform: Waveform, peak: float) -> Array:
     """How far each mode strays from a stiff spline, over the (2,2) amplitude so far, with shape (modes, times)."""
+    from scipy.interpolate import make_lsq_spline  # slow to import, and the checks of the data do without it
+
     # The knots follow the signal's own time scale: the orbit at first, then the merger.
     times, phase = waveform.times, np.maximum.accumulate(waveform.phase)
     orbital = np.interp(np.arange(phase[0], phase[-1], 4 * np.pi / _KNOTS_PER_ORBIT), phase, times)
