@@ -22,7 +22,7 @@ class RangeSettings(Section):
 
 class DemoSettings(Section):
     points: Literal["frozen", "greedy", "paper", "random"] = "frozen"
-    """Where stand-ins go: the stored result of the default greedy search, a new search, the paper's runs, or random."""
+    """Where stand-ins go: the stored result of a greedy search, a new search, the paper's runs, or random."""
     count: PositiveInt | None = None
     """Use only the first so many points. `random` takes 100 if this is not set."""
     test_runs: int = Field(0, ge=0)
