@@ -3,9 +3,12 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from hybsur.core.errors import InputError
 from hybsur.core.modes import mode_label
 from hybsur.core.runs import Run
 from hybsur.core.types import Mode
+
+_REFUSALS_SHOWN = 10
 
 
 @dataclass(frozen=True)
@@ -37,3 +40,10 @@ def quality(
     remedies = filter(None, [remedy, f"raise `checks.max_{check}` if that is acceptable"])
     finding = refusal(run, check, mode, problem, ", ".join(remedies))
     return finding.as_warning() if run.spec.trusted else finding
+
+
+def stop_if_refused(refusals: list[str], hint: str = "") -> None:
+    """Raise one error for the messages of all refusals, if there are any."""
+    if refusals:
+        count = f"{len(refusals)} check{'s' * (len(refusals) > 1)} failed"
+        raise InputError("\n".join([count + hint, *refusals[:_REFUSALS_SHOWN]]))

@@ -6,10 +6,9 @@ from hybsur.core.types import Mode
 from hybsur.hybrid.hybrid import Hybrid
 from hybsur.settings.surrogate import GridSettings
 from hybsur.sources.check_page import faults
+from hybsur.sources.findings import stop_if_refused
 from hybsur.surrogate.training_set import downsample
 from hybsur.workflow.job import Job
-
-_REFUSALS_SHOWN = 10
 
 
 def collect_hybrids(
@@ -23,9 +22,8 @@ def collect_hybrids(
     modes: tuple[Mode, ...] | None,
 ) -> None:
     """Put all hybrids on one time grid as data pieces (sections VI.1 and VI.2), unless a run was refused."""
-    if refusals := faults([storage.read_json(path) for path in reports], "refused"):
-        where = f"; {page} lists every run" if page else ""
-        raise InputError("\n".join([f"{len(refusals)} checks failed{where}", *refusals[:_REFUSALS_SHOWN]]))
+    refusals = faults([storage.read_json(path) for path in reports], "refused")
+    stop_if_refused(refusals, f"; {page} lists every run" if page else "")
     if not hybrids:
         raise InputError("--hybrids names no files")
     training, errors = downsample(lambda: map(Hybrid.read, hybrids), grid, modes)
