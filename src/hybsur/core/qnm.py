@@ -7,8 +7,8 @@ spin is signed and (2,2,0,+1) turns with the binary whichever way the remnant sp
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cache, cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -29,8 +29,10 @@ QUADRATIC: Label = (4, 4, "220x220", 1)
 QUADRATIC_COMPANION: Label = (4, 4, 1, 1)
 #: With their mirror images, the ten modes of NRSur3dq8_RD.
 PAPER_LABELS: tuple[Label, ...] = (FUNDAMENTAL, OVERTONE, (2, 0, 0, 1), (3, 2, 0, 1), (4, 4, 0, 1))
+#: (3,3,1) is among them because (3,3,0) comes out a few per cent wrong without it.
 FURTHER_LABELS: tuple[Label, ...] = (
-    (2, 1, 0, 1), (3, 3, 0, 1), (4, 3, 0, 1), (5, 5, 0, 1), COUNTER_ROTATING, QUADRATIC, QUADRATIC_COMPANION,
+    (2, 1, 0, 1), (3, 3, 0, 1), (4, 3, 0, 1), (3, 3, 1, 1), (5, 5, 0, 1),
+    COUNTER_ROTATING, QUADRATIC, QUADRATIC_COMPANION,
 )  # fmt: skip
 #: The spherical components that tables keep.
 DEGREES = np.arange(2, 6)
@@ -77,8 +79,14 @@ class Spectrum:
 
     def shares(self, modes: Sequence[Mode]) -> Array:
         """What a unit amplitude of each label adds to each spherical mode, (..., modes, K)."""
-        same_order = np.equal.outer([m for _, m in modes], [label[1] for label in self.labels])
-        return self.mixing[..., [ell - DEGREES[0] for ell, _ in modes]].swapaxes(-1, -2) * same_order
+        degrees, same_order = _selection(self.labels, tuple(modes))
+        return self.mixing[..., degrees].swapaxes(-1, -2) * same_order
+
+
+@cache
+def _selection(labels: tuple[Label, ...], modes: tuple[Mode, ...]) -> tuple[Array, Array]:
+    degrees, orders = np.transpose(modes)
+    return degrees - DEGREES[0], np.equal.outer(orders, [label[1] for label in labels])
 
 
 @dataclass(frozen=True)
@@ -88,22 +96,16 @@ class QnmTable:
     families: tuple[Family, ...]
     spins: Array  # (S,)
     values: Array  # (S, families, 1 + len(DEGREES)): the frequency, then the mixing coefficients
+    _splines: dict[tuple[Label, ...], Any] = field(default_factory=dict, repr=False, compare=False)
 
     def spectrum(self, labels: Sequence[Label], mass: Any, spin: Any) -> Spectrum:
         """The modes of remnants with ``mass`` (in M) and signed ``spin``, both scalars or of one shape."""
-        if (largest := np.max(np.abs(spin), initial=0)) > self.spins[-1]:
+        if (largest := np.abs(spin).max(initial=0)) > self.spins[-1]:
             raise OutOfRangeError(
                 f"the remnant's spin has size {largest:.5g}, and quasinormal modes are tabulated "
                 f"up to {self.spins[-1]:g}"
             )
-        rows = [self._rows[family_of(label)] for label in labels]
-        values = self._spline(np.arcsin(spin))[..., rows, :]
-        for k, (ell, _, n, p) in enumerate(labels):
-            if isinstance(n, str):
-                values[..., k, 0] *= 2
-                values[..., k, 1:] = ell == DEGREES
-            if p < 0:
-                values[..., k, :] = values[..., k, :].conj() * [-1, *(-1) ** (ell + DEGREES)]
+        values = self._spline(tuple(labels))(np.arcsin(spin))
         return Spectrum(tuple(labels), values[..., 0] / np.asarray(mass)[..., None], values[..., 1:])
 
     def only(self, labels: Iterable[Label]) -> QnmTable:
@@ -122,9 +124,17 @@ class QnmTable:
     def _rows(self) -> dict[Family, int]:
         return {family: row for row, family in enumerate(self.families)}
 
-    @cached_property
-    def _spline(self) -> Any:
-        from scipy.interpolate import make_interp_spline
+    def _spline(self, labels: tuple[Label, ...]) -> Any:
+        if labels not in self._splines:
+            from scipy.interpolate import make_interp_spline
 
-        # Frequencies go as the root of 1 - spin^2 near extremality, which is smooth in this angle.
-        return make_interp_spline(np.arcsin(self.spins), self.values, k=5)
+            values = self.values[:, [self._rows[family_of(label)] for label in labels]]
+            for k, (ell, _, n, p) in enumerate(labels):
+                if isinstance(n, str):
+                    values[:, k, 0] *= 2
+                    values[:, k, 1:] = ell == DEGREES
+                if p < 0:
+                    values[:, k] = values[:, k].conj() * [-1, *(-1) ** (ell + DEGREES)]
+            # Frequencies go as the root of 1 - spin^2 near extremality, which is smooth in this angle.
+            self._splines[labels] = make_interp_spline(np.arcsin(self.spins), values, k=5)
+        return self._splines[labels]

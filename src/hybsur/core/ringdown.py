@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from hybsur.core.binary import fit_inputs, symmetric_mass_ratio
+from hybsur.core.binary import fit_coordinates, fit_inputs, symmetric_mass_ratio
 from hybsur.core.coverage import Coverage
 from hybsur.core.errors import InputError
 from hybsur.core.qnm import Label, QnmTable, as_labels
@@ -17,17 +17,25 @@ from hybsur.core.storage import Artifact, grouped
 from hybsur.core.types import Array
 
 KIND = "ringdown_model"
+_ERROR_CHUNK = 500  # binaries at a time, since each is compared with every training run
 
 
 def size_of(binaries: Array) -> Array:
     """4 eta, with shape (n, 1). Radiated energy and amplitudes grow with it, so the fits divide it out."""
-    return 4 * symmetric_mass_ratio(binaries[:, :1])
+    return np.reshape(4 * symmetric_mass_ratio(_columns(binaries)[0]), (-1, 1))
 
 
 def remnant_baseline(binaries: Array) -> Array:
     """The remnant's mass and spin (n, 2) if nothing were radiated and the orbit added no spin."""
-    q, chi1z, chi2z = binaries.T
-    return np.column_stack([np.ones(len(q)), (q**2 * chi1z + chi2z) / (1 + q) ** 2])
+    q, chi1z, chi2z = _columns(binaries)
+    baseline = np.ones((len(binaries), 2))
+    baseline[:, 1] = (q**2 * chi1z + chi2z) / (1 + q) ** 2
+    return baseline
+
+
+def _columns(binaries: Array) -> Any:
+    """q, chi1z and chi2z. For one binary they are floats, whose arithmetic is ten times quicker."""
+    return binaries[0].tolist() if len(binaries) == 1 else binaries.T
 
 
 def as_complex(columns: Array) -> Array:
@@ -45,13 +53,14 @@ class CalibratedFit:
 
     def values(self, binaries: Array) -> Array:
         """The quantities (n, J) at rows of (q, chi1z, chi2z)."""
-        return self.regressions.predict(fit_inputs(binaries)) * size_of(binaries)
+        inputs = np.array(fit_coordinates(*_columns(binaries))).reshape(3, -1).T
+        return self.regressions.predict(inputs) * size_of(binaries)
 
     def errors(self, binaries: Array) -> Array:
         """Their one-sigma errors (n, J)."""
-        return (
-            np.sqrt(self.regressions.variance(fit_inputs(binaries))) * self.error_scales * size_of(binaries)
-        )
+        parts = np.array_split(fit_inputs(binaries), 1 + len(binaries) // _ERROR_CHUNK)
+        variances = np.vstack([self.regressions.variance(part) for part in parts])
+        return np.sqrt(variances) * self.error_scales * size_of(binaries)
 
     def to_arrays(self) -> dict[str, Array]:
         coverage = np.array([self.coverage.lower, self.coverage.upper])

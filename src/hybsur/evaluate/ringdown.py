@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hybsur.core.errors import SamplingWarning
-from hybsur.core.harmonics import harmonic
 from hybsur.core.qnm import Label, harmonics_of, label_text, with_mirrors
 from hybsur.core.ringdown import RingdownSurrogate
 from hybsur.core.storage import STAND_IN_NOTICE, Artifact, Provenance
@@ -140,13 +139,8 @@ class RingdownModel:
         ringing = Ringing(
             binaries, wanted, chosen_labels(self.surrogate.labels, qnms), np.ones(len(rows)), start_time
         )
-        times = ringing.times("dt", dt, times, bytes_per_sample=16 * len(wanted))
-        strain = np.zeros((len(rows), len(wanted), len(times)), complex)
-        for block, sums in ringing.sums(ringing.weights, times):
-            strain[..., block] = sums
-        for k, (ell, m) in enumerate(wanted):
-            if not m:  # its mirror image lies in the same harmonic
-                strain[:, k] += (-1) ** ell * strain[:, k].conj()
+        times = ringing.times("dt", dt, times, bytes_per_sample=48 * len(wanted))
+        strain = ringing.modes(times)
         return times, Modes({mode: binaries.shaped(strain[:, k]) for k, mode in enumerate(wanted)})
 
     def time_domain(
@@ -184,20 +178,8 @@ class RingdownModel:
             warnings.warn(
                 f"{message}: the samples are exact, but their spectrum is aliased", SamplingWarning, 2
             )
-
-        views = [
-            [harmonic(ell, sign * m, polar, np.pi / 2 - azimuth) * sign**ell for ell, m in wanted]
-            for polar, azimuth in rows[:, 5:].tolist()
-            for sign in (1, -1)
-        ]
-        direct, mirrored = np.reshape(views, (-1, 2, len(wanted))).swapaxes(0, 1)
-        # h+ - i hx = direct h + mirrored conj(h), so each polarization is the real part of one sum.
-        factors = np.stack([direct + mirrored.conj(), 1j * (direct - mirrored.conj())], axis=1)
-        factors *= (total * SOLAR_MASS_MPC / rows[:, 4])[:, None, None]
-        strain = np.zeros((2, len(rows), len(times)))
-        for block, sums in ringing.sums(factors @ ringing.weights, times):
-            strain[..., block] = sums.real.swapaxes(0, 1)
-        return times, binaries.shaped(strain[0]), binaries.shaped(strain[1])
+        strain = ringing.polarizations(times, total * SOLAR_MASS_MPC / rows[:, 4], rows[:, 5], rows[:, 6])
+        return times, binaries.shaped(strain[:, 0]), binaries.shaped(strain[:, 1])
 
     def info(self) -> dict[str, str]:
         """What ``hybsur info`` prints: origin, range, modes, frame and measured accuracy."""

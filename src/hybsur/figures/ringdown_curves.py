@@ -16,7 +16,7 @@ from hybsur.figures.gallery import BLUE, COLUMN, ORANGE, MissingData, new_figure
 from hybsur.figures.ringdown_errors import RingdownData
 from hybsur.ringdown.survey import instability
 
-_INSTABILITY = r"$\sigma^2_{|\mathcal{A}|}\,/\,\langle|\mathcal{A}|\rangle$"
+_INSTABILITY = r"$\sigma^2\,/\,\langle\,|\,\mathcal{A}\,|\,\rangle$"
 _OBSERVER = (np.pi / 3, np.pi / 4)
 
 
@@ -25,7 +25,7 @@ def amplitude_scan(data: RingdownData) -> Figure:
     moduli = scan.of_label(FUNDAMENTAL)
     figure, (top, bottom) = _by_spin(data, (scan.starts, moduli), instability(scan.starts, moduli))
     typical = moduli[:, scan.nearest(data.results.settings.start_time)]
-    top.set(ylabel=r"$|\mathcal{A}_{220+}|$", yscale="linear", ylim=(0, 1.3 * typical.max()))
+    top.set(ylabel=r"$|\,\mathcal{A}_{220+}|$", yscale="linear", ylim=(0, 1.3 * typical.max()))
     bottom.set_ylabel(_INSTABILITY)
     return figure
 

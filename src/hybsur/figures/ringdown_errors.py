@@ -47,7 +47,7 @@ def amplitude_map(label: Label, data: RingdownData) -> Figure:
     if not order:
         raise MissingData(f"{label_text(label)} is zero in every run")
     low, high = np.log10(np.quantile(errors[order], [0.05, 1]))
-    name = rf"$\epsilon(|\mathcal{{A}}_{{{label[0]}{label[1]}{label[2]}}}|)$"
+    name = rf"$\epsilon(\left|\mathcal{{A}}_{{{label[0]}{label[1]}{label[2]}}}\right|)$"
     norm = LogNorm(10 ** np.floor(low), 10 ** np.ceil(high))
     return _scatter(data.results.binaries[order], errors[order], name, cmap="viridis", norm=norm)[0]
 
@@ -74,7 +74,7 @@ def table_1(data: RingdownData) -> Figure:
     symbols = [
         r"$\epsilon(\mathrm{Re}\,\mathcal{A})$",
         r"$\epsilon(\mathrm{Im}\,\mathcal{A})$",
-        r"$\epsilon(|\mathcal{A}|)$",
+        r"$\epsilon(\,|\,\mathcal{A}\,|\,)$",
     ]
     rows = [["QNM", *symbols, "In the model", *symbols]]
     for mode, result in data.summary["amplitudes"].items():
@@ -96,7 +96,7 @@ def table_1(data: RingdownData) -> Figure:
 
 
 def _two_digits(value: float | None) -> str:
-    return "\N{EN DASH}" if value is None else np.format_float_positional(value, 2, False, False).rstrip(".")
+    return "\N{EN DASH}" if value is None else f"{value:#.2g}".rstrip(".")
 
 
 def _scatter(binaries: Array, colours: Array, name: str, **style: Any) -> tuple[Figure, Any]:

@@ -30,7 +30,12 @@ from hybsur.settings.ringdown import RingdownSettings
 KIND = "amplitude_study"
 #: The drift compares fits that begin this many M apart.
 DRIFT_DELAY = 10.0
-_INSEPARABLE = (QUADRATIC, QUADRATIC_COMPANION)
+#: Each key enters a model only together with its value.
+_NEEDS: dict[Label, Label] = {
+    (3, 3, 1, 1): (3, 3, 0, 1),
+    QUADRATIC: QUADRATIC_COMPANION,
+    QUADRATIC_COMPANION: QUADRATIC,
+}
 
 
 @dataclass(frozen=True)
@@ -64,8 +69,7 @@ class AmplitudeStudy:
                 failed = [label for label in group if label in FURTHER_LABELS and trials[label][0].objection]
                 if not failed:
                     break
-                leaving = _INSEPARABLE if failed[-1] in _INSEPARABLE else failed[-1:]
-                group = [label for label in group if label not in leaving]
+                group = [label for label in group if failed[-1] not in (label, _NEEDS.get(label))]
         verdicts, studies = zip(*(trials[label] for label in labels), strict=True)
         return cls(dict(zip(labels, verdicts, strict=True)), HeldOut.side_by_side(studies))
 
@@ -150,8 +154,11 @@ def _trial(
         label: _objection(label, error, drift, settings)
         for label, error, drift in zip(labels, errors, drifts, strict=True)
     }
-    if any(objections.get(label) for label in _INSEPARABLE):
-        objections |= {label: objections[label] or "its companion failed" for label in _INSEPARABLE}
+    objections |= {
+        label: f"needs {label_text(needed)}"
+        for label, needed in _NEEDS.items()
+        if objections.get(label) == "" and objections.get(needed)
+    }
     return {
         label: (Verdict(errors[k], drifts[k], objections[label]), held_out.columns([2 * k, 2 * k + 1]))
         for k, label in enumerate(labels)
@@ -162,7 +169,7 @@ def _objection(label: Label, error: float, drift: float, settings: RingdownSetti
     if error > settings.max_error:
         return f"error above {settings.max_error:g}"
     # An overtone has all but gone by the later start, so its drift says nothing.
-    if label in FURTHER_LABELS and label != QUADRATIC_COMPANION and drift > settings.max_drift:
+    if label in FURTHER_LABELS and label[2] != 1 and drift > settings.max_drift:
         return f"drift above {settings.max_drift:g}"
     return ""
 

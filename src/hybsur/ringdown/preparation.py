@@ -84,7 +84,8 @@ def _oriented(waveform: Waveform, binary: Binary) -> tuple[Waveform, str]:
     times = np.linspace(waveform.times[0], _INSPIRAL_END, 200)
     phase = waveform.only([]).at(times).phase
     theory = coorbital_amplitudes(binary, np.cbrt(np.abs(np.gradient(phase, times)) / 2))
-    telling = [mode for mode in waveform.coorbital if mode in theory and mode[1] != 2]
+    # Negating m = 2 is a rotation, and m = 0 holds an offset that depends on the frame.
+    telling = [mode for mode in waveform.coorbital if mode in theory and mode[1] not in (0, 2)]
     # Equal bodies radiate no odd m, which leaves only (4,4) to show the sign.
     if not any(m == 4 or not is_symmetric(binary) for _, m in telling):
         return waveform, "the file's own, since no higher mode shows it"

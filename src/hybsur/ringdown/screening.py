@@ -1,6 +1,7 @@
 """Checking runs on their way to becoming ringdowns."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from hybsur.core.frames import multiplicity, total_power
 from hybsur.core.modes import DOMINANT
 from hybsur.core.qnm import FURTHER_LABELS, PAPER_LABELS, QnmTable
 from hybsur.core.runs import Run
+from hybsur.core.types import Mode
 from hybsur.ringdown.extraction import measurable
 from hybsur.ringdown.preparation import prepare
 from hybsur.ringdown.ringdowns import Ringdown
@@ -22,11 +24,19 @@ _REFUSALS_SHOWN = 10
 
 
 def screened_ringdowns(
-    runs: Iterable[Run], table: QnmTable, settings: RingdownSettings, limits: CheckSettings
+    runs: Iterable[Run],
+    table: QnmTable,
+    settings: RingdownSettings,
+    limits: CheckSettings,
+    modes: Sequence[Mode] | None = None,
 ) -> tuple[list[Ringdown], list[str]]:
-    """The prepared runs and any warnings about them. If some are refused, the error lists them together."""
+    """The prepared runs, with only ``modes`` if given, and any warnings. One error lists all refused runs."""
     ringdowns, findings = [], []
     for run in runs:
+        if modes is not None:
+            run = replace(
+                run, modes={(ell, m): h for (ell, m), h in run.modes.items() if (ell, abs(m)) in modes}
+            )
         ringdown, found = _screened(run, table, settings, limits)
         ringdowns += [ringdown] if ringdown else []
         findings += found

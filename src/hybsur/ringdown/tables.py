@@ -14,7 +14,6 @@ from hybsur.core.types import Array
 KIND = "qnm_tables"
 _LARGEST_SPIN = 0.998
 _NODES = 81  # on each side of zero spin, evenly spaced in arcsin(spin)
-_LONGEST_STEP = 0.04  # in spin
 _LARGEST_DEGREE = 14  # of the spherical basis in which qnm solves the angular equation
 
 
@@ -39,9 +38,12 @@ def _solve(family: Family, spins: Array, polish: bool) -> Array:
     from qnm.spinsequence import KerrSpinSeq  # several seconds, so only when needed
 
     ell, m, n = family
-    sequence = KerrSpinSeq(s=-2, l=ell, m=m, n=n, a_max=float(spins[-1]), delta_a=0.01, l_max=_LARGEST_DEGREE)
-    # The solver shortens its steps where the sequence bends, so its usual cap of 0.004 only costs time.
-    sequence.delta_a_max = _LONGEST_STEP
+    # The solver shortens its steps where a sequence bends. Only high overtones, which pass close to one
+    # another, need a cap near its default of 0.004.
+    longest = 0.04 / (1 + n // 3)
+    sequence = KerrSpinSeq(
+        s=-2, l=ell, m=m, n=n, a_max=_LARGEST_SPIN, delta_a_max=longest, l_max=_LARGEST_DEGREE
+    )
     sequence.do_find_sequence()
     solved = spins.tolist() if polish else sequence.a
     rows = np.zeros((len(solved), 1 + len(DEGREES)), complex)

@@ -9,9 +9,9 @@ from hybsur.settings.regression import RegressionSettings
 
 
 class RingdownSettings(Section):
-    start_time: float = Field(20.0, ge=0, le=30)
+    start_time: float = Field(default=20.0, ge=0, le=30)
     """When amplitudes are fitted and the model begins, in M after the peak."""
-    end_time: float = Field(100.0, le=150)
+    end_time: float = Field(default=100.0, le=150)
     """When the fits end, in M after the peak. A shorter run is fitted to its own end."""
     further_modes: bool = True
     """Also try the odd-m, counter-rotating and quadratic modes, which the paper leaves out."""
@@ -21,9 +21,9 @@ class RingdownSettings(Section):
     """Largest relative change of a further mode's amplitude when its fit begins 10M later, for it to enter."""
     max_residual: PositiveFloat = 2e-2
     """Largest error (equation 9) that one mode of a run may leave in its quasinormal fit. Above it the run is refused."""
-    folds: int = Field(20, ge=2)
+    folds: int = Field(default=20, ge=2)
     """Folds of the cross-validation that admits modes and calibrates the error bars."""
-    survey_overtones: int = Field(7, ge=1, le=7)
+    survey_overtones: int = Field(default=7, ge=1, le=7)
     """Highest overtone in the survey of modes. 7 gives the paper's 168 modes."""
     regression: RegressionSettings = RegressionSettings(
         constant_bounds=(1e-2, 1e4), noise_bounds=(1e-8, 1.0), restarts=1, exchange_symmetry=True
