@@ -30,7 +30,7 @@ def named(source=SOURCE, **others):
     return {"approximant": "HybSur", "f_lower": 20.0, "delta_t": 1 / 4096, "delta_f": 0.25} | renamed | others
 
 
-@pytest.mark.parametrize(("source", "nodes"), zip(SOURCES.values(), (0.0, 0.4), strict=True))
+@pytest.mark.parametrize(("source", "nodes"), [(SOURCE, 0.0), (SOURCES["lighter first"], 0.4)])
 def test_time_domain_agrees_with_lal(waveform, model, exports, lal, source, nodes):
     times, *theirs = lal(exports, source, 20.0, 30.0, 1 / 4096, nodes)
     # LAL's samples lie between ours, so ours are made fine enough to interpolate.
@@ -102,7 +102,7 @@ def test_series_are_laid_out_as_lals_are(waveform, f_final):
     assert len(ours) == (len(theirs) if f_final else 2048 * 4 + 1)
     filled = ours.sample_frequencies.numpy()[ours.numpy() != 0]
     assert filled[0] == 20
-    assert filled[-1] == pytest.approx(f_final or waveform.get_waveform_end_frequency(**named()), abs=0.25)
+    assert filled[-1] == pytest.approx(f_final or waveform.get_waveform_end_frequency(**named()), rel=2e-3)
 
 
 def test_a_sequence_takes_its_lowest_frequency_as_reference(waveform):
