@@ -21,6 +21,11 @@ class Strain(NamedTuple):
     cross: np.ndarray
 
 
+def with_mass(source, total_mass):
+    scale = total_mass / (source["mass1"] + source["mass2"])
+    return source | {"mass1": scale * source["mass1"], "mass2": scale * source["mass2"]}
+
+
 def lal_strain(folder, source, f_low, f_ref, delta_t, long_asc_nodes=0.0):
     """Run this in a process of its own: LAL keeps the first file that it loads."""
     os.environ["LAL_DATA_PATH"] = str(folder)

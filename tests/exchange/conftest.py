@@ -6,7 +6,7 @@ from multiprocessing import get_context
 
 import numpy as np
 import pytest
-from incumbents import SOURCES, lal_strain, spectra, with_snapping
+from incumbents import SOURCES, lal_strain, spectra, with_mass, with_snapping
 
 from hybsur.core.pieces import pieces_of
 from hybsur.evaluate.model import WaveformModel
@@ -32,13 +32,23 @@ def lal():
         yield lambda folder, *arguments: worker(folder).submit(lal_strain, folder, *arguments).result()
 
 
-@pytest.fixture(scope="session", params=SOURCES)
+@pytest.fixture(
+    scope="session",
+    params=[
+        pytest.param((order, mass), id=f"{order}, {mass}", marks=[] if mass == 60 else pytest.mark.slow)
+        for order in SOURCES
+        for mass in (20, 60, 150)
+    ],
+)
 def lal_spectra(request, lal, exports, model):
     """The source with LAL's snapping of 30 Hz, then frequencies and LAL's spectra, which are whole from 20 Hz."""
-    source = SOURCES[request.param]
-    strain = lal(exports, source, 6.0, 30.0, 1 / 8192)
-    taper_until = -model.duration(**{name: source[name] for name in ("mass1", "mass2", "spin1z", "spin2z")}, f_low=7.3)
-    return with_snapping(model, source, 30.0, strain.times), *spectra(strain, taper_until, duration=64.0)
+    order, total_mass = request.param
+    source = with_mass(SOURCES[order], total_mass)
+    f_low = 6.0 if total_mass > 20 else 7.0  # the m = 5 modes reach 20 Hz when (2,2) is at 8 Hz
+    strain = lal(exports, source, f_low, 30.0, 1 / 8192)
+    binary = {name: source[name] for name in ("mass1", "mass2", "spin1z", "spin2z")}
+    taper_until, duration = -model.duration(**binary, f_low=7.4), 2 ** np.ceil(np.log2(1 - strain.times[0]))
+    return with_snapping(model, source, 30.0, strain.times), *spectra(strain, taper_until, duration)
 
 
 @pytest.fixture(scope="session")

@@ -11,6 +11,13 @@ from hybsur.adapters.bilby import binary_black_hole
 
 SKY = {"ra": 1.4, "dec": -1.2, "psi": 2.7, "geocent_time": 1126259642.4}
 RATE, DURATION = 2048, 16
+PRIORS = {
+    "chirp_mass": (19.5, 22),
+    "mass_ratio": (0.2, 0.4),
+    "phase": (0, 2 * np.pi),
+    "luminosity_distance": (100, 3000),
+    "theta_jn": (0, np.pi),
+}
 
 
 @pytest.fixture(scope="module")
@@ -56,14 +63,6 @@ def injection(bilby, exports, lal):
     return truth, detectors
 
 
-def priors_around(bilby, truth):
-    uniform, priors = bilby.core.prior.Uniform, bilby.core.prior.PriorDict(dict(truth))
-    priors["chirp_mass"], priors["mass_ratio"] = uniform(19.5, 22), uniform(0.2, 0.4)
-    priors["luminosity_distance"], priors["theta_jn"] = uniform(400, 1600), uniform(0.3, 1.5)
-    priors["phase"] = uniform(0, 2 * np.pi, boundary="periodic")
-    return priors
-
-
 def test_agrees_with_lal(generator, lal_spectra):
     source, frequencies, *theirs = lal_spectra
     ours = generator(1 / frequencies[1], 2 * frequencies[-1]).frequency_domain_strain(named(source))
@@ -72,16 +71,20 @@ def test_agrees_with_lal(generator, lal_spectra):
     assert error < 1e-8
 
 
-def test_a_sampler_recovers_an_injection_by_lal(bilby, generator, injection, tmp_path):
+@pytest.mark.parametrize("unknowns", [3, pytest.param(5, marks=pytest.mark.slow)])
+def test_a_sampler_recovers_an_injection_by_lal(bilby, generator, injection, tmp_path, unknowns):
     truth, detectors = injection
-    priors = priors_around(bilby, truth)
-    likelihood = bilby.gw.likelihood.MBGravitationalWaveTransient(detectors, generator(), 19.5, highest_mode=5)
+    free = {name: bilby.core.prior.Uniform(*PRIORS[name]) for name in list(PRIORS)[:unknowns]}
+    priors = bilby.core.prior.PriorDict(truth | free)
+    likelihood = bilby.gw.likelihood.MBGravitationalWaveTransient(
+        detectors, generator(), 19.5, highest_mode=5
+    )
     bilby.core.utils.random.seed(1)
     settings = {"nlive": 60, "sample": "unif", "bound": "multi", "bootstrap": 0, "seed": 1, "dlogz": 0.5}
     quiet = {"outdir": str(tmp_path), "check_point": False, "print_progress": False, "save": False}
     result = bilby.run_sampler(likelihood, priors, sampler="dynesty", **settings, **quiet)
     print(f"\nln Bayes factor {result.log_bayes_factor:.1f}")
-    for name in result.search_parameter_keys:
+    for name in free:
         low, high = np.quantile(result.posterior[name], [0.05, 0.95])
         print(f"{name}: 90% from {low:.4g} to {high:.4g}, true {truth[name]:.4g}")
         assert low < truth[name] < high
@@ -90,24 +93,35 @@ def test_a_sampler_recovers_an_injection_by_lal(bilby, generator, injection, tmp
 
 def test_fast_likelihoods_match_the_full_one(bilby, generator, injection):
     truth, detectors = injection
-    kinds, priors = bilby.gw.likelihood, priors_around(bilby, truth)
+    kinds = bilby.gw.likelihood
     full = kinds.GravitationalWaveTransient(detectors, generator())
     fast = {
         "relative binning": kinds.RelativeBinningGravitationalWaveTransient(
-            detectors, generator(), fiducial_parameters=truth, priors=priors, epsilon=0.05
+            detectors, generator(), fiducial_parameters=truth, epsilon=0.05
         ),
         "multiband": kinds.MBGravitationalWaveTransient(detectors, generator(), 19.5, highest_mode=5),
     }
-    widths = {"chirp_mass": 0.03, "mass_ratio": 2e-3, "chi_1": 3e-3, "chi_2": 0.01, "theta_jn": 0.05, "phase": 0.05}
+    widths = {
+        "chirp_mass": 0.03,
+        "mass_ratio": 2e-3,
+        "chi_1": 3e-3,
+        "chi_2": 0.01,
+        "theta_jn": 0.05,
+        "phase": 0.05,
+    }
     random = np.random.default_rng(0)
-    points = [truth | {name: random.normal(truth[name], width) for name, width in widths.items()} for _ in range(60)]
+    points = [
+        truth | {name: random.normal(truth[name], width) for name, width in widths.items()} for _ in range(60)
+    ]
     exact = np.array([full.log_likelihood_ratio(point) for point in points])
     near = np.flatnonzero(exact > full.log_likelihood_ratio(truth) - 10)
     assert len(near) > 20
     assert np.ptp(exact[near]) > 5
     for name, likelihood in fast.items():
         worst = max(abs(likelihood.log_likelihood_ratio(points[k]) - exact[k]) for k in near)
-        print(f"\n{name}: within {worst:.1e} at {len(near)} points up to 10 below the peak of {exact.max():.0f}")
+        print(
+            f"\n{name}: within {worst:.1e} at {len(near)} points up to 10 below the peak of {exact.max():.0f}"
+        )
         assert worst < 0.1
 
 
@@ -125,7 +139,11 @@ def test_a_worker_pool_gives_the_same_likelihoods(bilby, generator, injection, m
 
 @pytest.mark.parametrize(
     ("change", "complaint"),
-    [({"mass_ratio": 0.05}, "mass ratio"), ({"chirp_mass": 0.4}, "model"), ({"chi_2_in_plane": 0.01}, "tilt_2")],
+    [
+        ({"mass_ratio": 0.05}, "mass ratio"),
+        ({"chirp_mass": 0.4}, "model"),
+        ({"chi_2_in_plane": 0.01}, "tilt_2"),
+    ],
 )
 def test_refused_samples(bilby, generator, injection, change, complaint):
     truth, detectors = injection
@@ -146,7 +164,9 @@ def test_mistakes_are_not_caught(generator, injection):
 def test_band_modes_and_the_default_model(generator, model, model_path, monkeypatch):
     monkeypatch.setenv("HYBSUR_MODEL", str(model_path))
     band = {"minimum_frequency": 25.0, "maximum_frequency": 300.0, "reference_frequency": 0}
-    waveforms = generator(**band, hybsur_model=None, mode_array=[[3, 3], [3, -3]], waveform_approximant="HybSur")
+    waveforms = generator(
+        **band, hybsur_model=None, mode_array=[[3, 3], [3, -3]], waveform_approximant="HybSur"
+    )
     frequencies, source = waveforms.frequency_array, SOURCES["lighter first"]
     expected, _ = model.frequency_domain(frequencies, **source, f_low=25.0, modes=[(3, 3)])
     found = waveforms.frequency_domain_strain(named(source))["plus"]

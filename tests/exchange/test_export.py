@@ -6,7 +6,7 @@ import h5py
 import numpy as np
 import pytest
 from builds import build_in_process
-from incumbents import SOURCES, mismatch, with_snapping
+from incumbents import SOURCES, mismatch, with_mass, with_snapping
 
 import hybsur
 from hybsur.core import storage
@@ -16,6 +16,11 @@ from hybsur.exchange.exporting import export_model
 
 pytestmark = pytest.mark.filterwarnings("ignore::hybsur.SamplingWarning")
 FILES = {"lal": "NRHybSur3dq8_lal_v1.0.h5", "gwsurrogate": "NRHybSur3dq8.h5"}
+GEORGIA_TECH = {
+    "conjugate": True,
+    "hybrid": {"window_delay": 200, "window_orbits": 2},
+    "checks": {"max_cost": 1e-2},
+}
 MASSES = (2.8, 10, 20, 60, 150)
 
 
@@ -46,7 +51,7 @@ def disagreement(model, source, f_ref, strain):
 def cases():
     for source, f_ref in zip(SOURCES.values(), (20.0, 26.0), strict=True):
         for total in MASSES:
-            yield source | {name: source[name] * total / 60 for name in ("mass1", "mass2")}, f_ref
+            yield with_mass(source, total), f_ref
 
 
 @pytest.fixture(scope="module")
@@ -127,17 +132,21 @@ def test_a_piece_without_nodes(short_model, tmp_path, lal):
     empty = whole.rows(Piece((3, 3), "re"))
     rows = np.delete(np.arange(len(whole.basis)), empty)
     offsets = np.where(whole.offsets >= empty.stop, whole.offsets - (empty.stop - empty.start), whole.offsets)
-    lean = replace(whole, offsets=offsets, basis=whole.basis[rows], regressions=whole.regressions.select(rows))
+    lean = replace(
+        whole, offsets=offsets, basis=whole.basis[rows], regressions=whole.regressions.select(rows)
+    )
     storage.write(tmp_path / "model.h5", lean.to_artifact())
     assert max(errors_of_all_readers(tmp_path, SOURCES["heavier first"], lal)) < 1e-8
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("runs", "spin"), [("spec-nonspinning", 0.0), ("georgia-tech", 0.4)])
-def test_models_of_real_runs(real_data, tmp_path, lal, runs, spin):
+@pytest.mark.parametrize(
+    ("runs", "spin", "settings"), [("spec-nonspinning", 0.0, {}), ("georgia-tech", 0.4, GEORGIA_TECH)]
+)
+def test_models_of_real_runs(real_data, tmp_path, lal, runs, spin, settings):
     """These have few modes, spins that are fixed or equal, and the noise of real simulations."""
     config = {"source": "local", "runs": str(real_data / runs / "runs.tsv"), "regression": {"restarts": 0}}
-    build_in_process(tmp_path, config | {"inspiral": {"eob_start_frequency": 3e-3}})
+    build_in_process(tmp_path, config | settings | {"inspiral": {"eob_start_frequency": 3e-3}})
     source = SOURCES["heavier first"] | {"spin1z": spin, "spin2z": spin}
     errors = errors_of_all_readers(tmp_path, source, lal)
     print(f"\n{runs}: LAL, gwsurrogate and the two imports give {', '.join(f'{e:.1e}' for e in errors)}")
@@ -147,7 +156,10 @@ def test_models_of_real_runs(real_data, tmp_path, lal, runs, spin):
 def errors_of_all_readers(folder, source, lal):
     model, sampling = hybsur.load(folder / "model.h5"), (20.0, 20.0, 1 / 4096)
     imports = [hybsur.load(export_model(folder / "model.h5", name, folder)) for name in FILES]
-    strains = [lal(folder, source, *sampling), gwsurrogate_strain(load_in_gwsurrogate(folder), source, *sampling)]
+    strains = [
+        lal(folder, source, *sampling),
+        gwsurrogate_strain(load_in_gwsurrogate(folder), source, *sampling),
+    ]
     times, *ours = model.time_domain(**source, f_low=20.0, delta_t=1 / 4096)
     return [disagreement(model, source, 20.0, strain) for strain in strains] + [
         mismatch(other.time_domain(**source, f_ref=20.0, times=times)[1:], ours) for other in imports

@@ -97,7 +97,9 @@ def test_the_grid_is_refined_where_the_file_needs_it(theirs, files, tmp_path):
 def test_fixed_length_strings(copy, short_model):
     with h5py.File(path := copy("gwsurrogate"), "r+") as file:
         names = []
-        file.visititems(lambda name, item: names.append(name) if getattr(item, "dtype", 0) == object else None)
+        file.visititems(
+            lambda name, item: names.append(name) if getattr(item, "dtype", 0) == object else None
+        )
         for name in names:
             put(file, name, np.bytes_(file[name][()]))
     assert names

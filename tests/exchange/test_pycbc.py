@@ -45,7 +45,9 @@ def test_frequency_domain_agrees_with_lal(waveform, lal_spectra):
     source, frequencies, *theirs = lal_spectra
     uniform = waveform.get_fd_waveform(**named(source, f_ref=30.0, delta_f=frequencies[1], f_final=4096))
     uneven = np.unique(np.geomspace(20 / frequencies[1], 1000 / frequencies[1], 900).astype(int))
-    sequence = waveform.get_fd_waveform_sequence(**named(source, f_ref=30.0), sample_points=frequencies[uneven])
+    sequence = waveform.get_fd_waveform_sequence(
+        **named(source, f_ref=30.0), sample_points=frequencies[uneven]
+    )
     errors = (
         mismatch([h.numpy() for h in uniform], [h * (frequencies >= 20) for h in theirs]),
         mismatch([h.numpy() for h in sequence], [h[uneven] for h in theirs]),
@@ -72,7 +74,9 @@ def test_matched_filter_recovers_an_injection_by_lal(waveform, model, exports, l
     snr = matched_filter(0.6 * plus - 0.5 * cross, data, psd=psd, **band)
     peak, index = snr.abs_max_loc()
     recovered, late = peak / sigma(data, psd=psd, **band), index / rate - arrival
-    print(f"\n{100 * recovered:.3f}% of the signal-to-noise ratio, {1e3 * late:+.3f} ms from the injected time")
+    print(
+        f"\n{100 * recovered:.3f}% of the signal-to-noise ratio, {1e3 * late:+.3f} ms from the injected time"
+    )
     assert 0.999 < recovered <= 1
     assert abs(late) < 1 / rate
     assert abs(np.angle(snr[index])) < 0.2
@@ -88,16 +92,24 @@ def test_the_cross_polarization_has_the_sign_of_imrphenomthm(waveform):
 def test_pycbc_has_not_replaced_our_time_domain(waveform, model):
     options = {"f_ref": 35.0, "mode_array": "22 33"}
     plus, _ = waveform.get_td_waveform(**named(**options))
-    times, expected, _ = model.time_domain(**SOURCE, f_low=20, f_ref=35, delta_t=1 / 4096, modes=[(2, 2), (3, 3)])
+    times, expected, _ = model.time_domain(
+        **SOURCE, f_low=20, f_ref=35, delta_t=1 / 4096, modes=[(2, 2), (3, 3)]
+    )
     np.testing.assert_array_equal(plus.numpy(), expected)
     np.testing.assert_allclose(plus.sample_times.numpy(), times, atol=1e-9)
-    assert waveform.get_td_waveform(**named(**options, inclination=0.1, coa_phase=2))[0].start_time == plus.start_time
+    assert (
+        waveform.get_td_waveform(**named(**options, inclination=0.1, coa_phase=2))[0].start_time
+        == plus.start_time
+    )
     assert waveform.cpu_td["NRHybSur3dq8"].__module__.startswith("pycbc")
 
 
 @pytest.mark.parametrize("f_final", [0, 300, 512])
 def test_series_are_laid_out_as_lals_are(waveform, f_final):
-    ours, theirs = (waveform.get_fd_waveform(**named(approximant=name, f_final=f_final))[0] for name in ("HybSur", "IMRPhenomXHM"))
+    ours, theirs = (
+        waveform.get_fd_waveform(**named(approximant=name, f_final=f_final))[0]
+        for name in ("HybSur", "IMRPhenomXHM")
+    )
     assert (ours.delta_f, ours.epoch) == (theirs.delta_f, theirs.epoch)
     assert len(ours) == (len(theirs) if f_final else 2048 * 4 + 1)
     filled = ours.sample_frequencies.numpy()[ours.numpy() != 0]
@@ -113,8 +125,12 @@ def test_a_sequence_takes_its_lowest_frequency_as_reference(waveform):
 
 def test_the_length_holds_every_mode(waveform):
     length = waveform.get_waveform_filter_length_in_time
-    assert length(**named()) == pytest.approx(waveform.get_td_waveform(**named(f_lower=8))[0].duration, abs=1e-3)
-    assert length(**named(mode_array="22")) == pytest.approx(waveform.get_td_waveform(**named())[0].duration, abs=1e-3)
+    assert length(**named()) == pytest.approx(
+        waveform.get_td_waveform(**named(f_lower=8))[0].duration, abs=1e-3
+    )
+    assert length(**named(mode_array="22")) == pytest.approx(
+        waveform.get_td_waveform(**named())[0].duration, abs=1e-3
+    )
 
 
 def test_a_template_for_a_search(waveform):
@@ -169,8 +185,12 @@ def test_choosing_the_model(waveform, model, model_path, short_model, tmp_path, 
 
 def test_importing_pycbc_costs_next_to_nothing_and_needs_no_model(waveform):
     script = """
-import sys, hybsur.adapters.pycbc_last, pycbc.waveform
+import sys, pycbc.types
+before = set(sys.modules)
+import hybsur.adapters.pycbc
+added = set(sys.modules) - before
+assert all(name.startswith("hybsur") for name in added) and "hybsur.loading" not in added, added
+import hybsur.adapters.pycbc_last, pycbc.waveform
 assert pycbc.waveform.cpu_td["HybSur"] is hybsur.adapters.pycbc.time_domain
-assert not {"numba", "hybsur.loading", "hybsur.evaluate.model"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], env=os.environ | {"HYBSUR_MODEL": "absent.h5"}, check=True)

@@ -13,16 +13,16 @@ from hybsur.core.errors import FileError, InputError, OutOfRangeError
 from hybsur.core.types import Array
 from hybsur.evaluate.arguments import number, require_memory
 
-_VARIABLES = {"waveform": ("HYBSUR_MODEL",), "ringdown": ("HYBSUR_RINGDOWN_MODEL", "HYBSUR_MODEL")}
+_TELLTALES = {"waveform": "frequency_domain", "ringdown": "remnant", None: "modes"}
 _IN_PLANE_ROUNDING = 1e-7  # a tilt of pi, even in single precision, leaves less than this
 
 
-def find_model(given: Any, kind: str = "waveform") -> Any:
+def find_model(given: Any, kind: str | None = "waveform") -> Any:
     """The model that is ``given``, itself or as a path, or else the one that the environment names."""
-    if given is None:
-        given = next(filter(None, map(os.environ.get, _VARIABLES[kind])), None)
-    if given is None:
-        raise InputError(f"no model is chosen: pass hybsur_model=PATH, or set {_VARIABLES[kind][0]}")
+    variable = "HYBSUR_RINGDOWN_MODEL" if kind == "ringdown" else "HYBSUR_MODEL"
+    given = given or os.environ.get(variable) or os.environ.get("HYBSUR_MODEL")
+    if not given:
+        raise InputError(f"no model is chosen: pass hybsur_model=PATH, or set {variable}")
     model = given
     if isinstance(given, str | os.PathLike):
         try:
@@ -30,8 +30,8 @@ def find_model(given: Any, kind: str = "waveform") -> Any:
         except OSError as error:
             raise FileError(f"cannot read the model {given}: {error.strerror}") from error
         model = _load_once(os.fspath(given), status.st_dev, status.st_ino, status.st_mtime_ns)
-    if not hasattr(model, "frequency_domain" if kind == "waveform" else "remnant"):
-        raise InputError(f"{given} is not a {kind} model")
+    if not hasattr(model, _TELLTALES[kind]):
+        raise InputError(f"{given} is not a {kind or 'hybsur'} model")
     return model
 
 

@@ -47,7 +47,10 @@ def _pycbc_calls(bench: Bench, duration: int, typical: Source) -> Iterator[tuple
 
     points = np.geomspace(F_LOW, _RATE / 2, 500)
     yield "get_fd_waveform", *both(waveform.get_fd_waveform, delta_f=1 / duration, f_final=_RATE / 2)
-    yield "get_fd_waveform_sequence, 500 points", *both(waveform.get_fd_waveform_sequence, sample_points=points)
+    yield (
+        "get_fd_waveform_sequence, 500 points",
+        *both(waveform.get_fd_waveform_sequence, sample_points=points),
+    )
     if duration == min(_SIGNALS):  # PyCBC takes many seconds a call to transform the peer's long signal
         yield "get_td_waveform", *both(waveform.get_td_waveform, delta_t=1 / _RATE)
 
@@ -78,10 +81,17 @@ def _bilby_calls(bench: Bench, duration: int, typical: Source) -> Iterator[tuple
     standard = (likelihoods.GravitationalWaveTransient(detectors, generator) for generator in full)
     yield "bilby likelihood", *both(*(likelihood.log_likelihood_ratio for likelihood in standard))
     binned = (
-        likelihoods.RelativeBinningGravitationalWaveTransient(detectors, generator, _for_bilby(typical), epsilon=0.05)
-        for generator in generators(source_models.lal_binary_black_hole_relative_binning, minimum_frequency=F_LOW)
+        likelihoods.RelativeBinningGravitationalWaveTransient(
+            detectors, generator, _for_bilby(typical), epsilon=0.05
+        )
+        for generator in generators(
+            source_models.lal_binary_black_hole_relative_binning, minimum_frequency=F_LOW
+        )
     )
-    yield "bilby likelihood, relative binning", *both(*(likelihood.log_likelihood_ratio for likelihood in binned))
+    yield (
+        "bilby likelihood, relative binning",
+        *both(*(likelihood.log_likelihood_ratio for likelihood in binned)),
+    )
 
 
 def _for_bilby(source: Source) -> dict[str, float]:

@@ -22,8 +22,8 @@ class _Parser(argparse.ArgumentParser):
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return 0 if it worked and 1 if not. Wrong usage exits with 2."""
     arguments = list(sys.argv[1:] if arguments is None else arguments)
-    with warnings.catch_warnings():
-        warnings.showwarning = lambda message, *_, **__: _say("warning", message)
+    # Warnings wait until the command has worked, so that an error stands alone.
+    with warnings.catch_warnings(record=True) as caught:
         try:
             if arguments[:1] == ["run"] and not {"-h", "--help"} & set(arguments):
                 run.hand_over(arguments[1:])
@@ -31,10 +31,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
             options.command(options)
             sys.stdout.flush()
         except hybsur.HybsurError as error:
-            _say("error", error)
+            _say("error", str(error).replace("extrapolate=True", "--extrapolate"))
             return 1
         except BrokenPipeError:  # the reader, such as head, has had enough
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    for warning in caught:
+        _say("warning", warning.message)
     return 0
 
 

@@ -13,7 +13,7 @@ from hybsur.core.errors import FileError, InputError
 from hybsur.core.modes import mode_label
 from hybsur.core.pieces import BASELINE_DIVERGENCE, pieces_of
 from hybsur.core.surrogate import Surrogate
-from hybsur.evaluate.polarizations import MAX_M
+from hybsur.evaluate.tables import MAX_M
 from hybsur.exchange import gwsurrogate_format, lal_format
 from hybsur.exchange.compression import choose_samples
 from hybsur.exchange.layout import RECORD, StoredModel, from_node_fits
@@ -27,7 +27,9 @@ def import_model(path: Path) -> storage.Artifact:
     with storage.open_hdf5(path) as file:
         layout = next((known for known in (lal_format, gwsurrogate_format) if known.recognises(file)), None)
         if layout is None:
-            raise FileError(f"{path} is not a model of hybsur's, nor in NRHybSur3dq8's format for gwsurrogate or LAL")
+            raise FileError(
+                f"{path} is not a model of hybsur's, nor in NRHybSur3dq8's format for gwsurrogate or LAL"
+            )
         source = f"{path.name}, in {layout.NAME}'s format"
         try:
             dense, provenance = _with_origin(_to_surrogate(layout.read(file)), file.attrs.get(RECORD), source)
@@ -42,7 +44,9 @@ def import_model(path: Path) -> storage.Artifact:
 def _with_origin(dense: Surrogate, record: str | None, source: str) -> tuple[Surrogate, storage.Provenance]:
     """Restore what an export of ours recorded about itself."""
     if record is None:
-        return replace(dense, about={"origin": f"imported from {source}"}), storage.Provenance(step="import_model")
+        return replace(dense, about={"origin": f"imported from {source}"}), storage.Provenance(
+            step="import_model"
+        )
     content = json.loads(record)
     meta = content["meta"]
     restored = replace(
