@@ -66,7 +66,6 @@ def sorted_samples(name: str, value: Any) -> Samples:
     given = _real_array(name, value)
     if given.ndim != 1:
         raise InputError(f"{name} must be a one-dimensional array, not one of shape {given.shape}")
-    require_memory(24.0 * len(given), f"ask for fewer {name}")
     if not given.flags.carray:  # any other kind of array would compile every kernel anew
         given = given.copy()
     order = None if _rises(given) else np.argsort(given)
@@ -111,6 +110,7 @@ def _real_array(name: str, value: Any) -> Array:
         array = np.asarray(None)
     if array.dtype.kind not in "fiu":
         raise InputError(f"{name} must be a real number or an array of them, not {reprlib.repr(value)}")
+    require_memory(24.0 * array.size, f"{name} has too many entries")
     return array.astype(float, copy=False)
 
 
