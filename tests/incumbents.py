@@ -8,11 +8,12 @@ from scipy.signal.windows import kaiser
 
 from hybsur.core.units import SOLAR_MASS_SECONDS
 
+_NAMES = ("mass1", "mass2", "spin1z", "spin2z", "distance", "inclination", "phase")
 #: Generic angles, with the heavier body first and second.
 SOURCES = {
-    "heavier first": dict(mass1=47.0, mass2=13.0, spin1z=0.55, spin2z=-0.3, distance=410.0, inclination=1.1, phase=0.7),
-    "lighter first": dict(mass1=8.0, mass2=52.0, spin1z=0.4, spin2z=-0.6, distance=230.0, inclination=2.0, phase=4.1),
-}  # fmt: skip
+    "heavier first": dict(zip(_NAMES, (47.0, 13.0, 0.55, -0.3, 410.0, 1.1, 0.7), strict=True)),
+    "lighter first": dict(zip(_NAMES, (8.0, 52.0, 0.4, -0.6, 230.0, 2.0, 4.1), strict=True)),
+}
 
 
 class Strain(NamedTuple):

@@ -97,9 +97,10 @@ def test_the_grid_is_refined_where_the_file_needs_it(theirs, files, tmp_path):
 def test_fixed_length_strings(copy, short_model):
     with h5py.File(path := copy("gwsurrogate"), "r+") as file:
         names = []
-        file.visititems(
-            lambda name, item: names.append(name) if getattr(item, "dtype", 0) == object else None
-        )
+        file.visit(names.append)
+        names = [
+            name for name in names if isinstance(file[name], h5py.Dataset) and file[name].dtype.kind == "O"
+        ]
         for name in names:
             put(file, name, np.bytes_(file[name][()]))
     assert names

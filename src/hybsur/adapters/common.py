@@ -11,7 +11,6 @@ import numpy as np
 from hybsur import load
 from hybsur.core.errors import FileError, InputError, OutOfRangeError
 from hybsur.core.types import Array
-from hybsur.evaluate.arguments import number, require_memory
 
 _TELLTALES = {"waveform": "frequency_domain", "ringdown": "remnant", None: "modes"}
 _IN_PLANE_ROUNDING = 1e-7  # a tilt of pi, even in single precision, leaves less than this
@@ -50,6 +49,8 @@ def require_aligned(name: str, in_plane_spin: float) -> None:
 
 def uniform_frequencies(step: float, highest: float) -> Array:
     """The multiples of ``step`` from zero to ``highest``."""
+    from hybsur.evaluate.arguments import number, require_memory  # keeps Numba out of PyCBC's start-up
+
     if not 0 < number("delta_f", step) <= number("f_final", highest):
         raise InputError(
             f"delta_f must be positive and at most the highest frequency, {highest:g}, not {step:g}"

@@ -1,9 +1,11 @@
 """Choosing the few samples of a densely sampled model that splines need to reproduce the rest."""
 
+from itertools import product
+
 import numpy as np
 from scipy.interpolate import CubicSpline
 
-from hybsur.core.binary import symmetric_mass_ratio
+from hybsur.core.binary import fit_inputs, symmetric_mass_ratio
 from hybsur.core.errors import InputError
 from hybsur.core.grid import compact_grid
 from hybsur.core.pieces import PHASE, baseline_scale, baseline_shape
@@ -14,14 +16,15 @@ from hybsur.core.types import Array
 TOLERANCE = 1e-9
 _LATEST_START = -100.0
 _PROBES = 7  # dropped samples that are compared in each interval
-_BINARIES = 24
+_RANDOM_BINARIES = 24  # besides the corners of the training range
 
 
 def choose_samples(dense: Surrogate) -> tuple[Array, float]:
     """The indices of the times to keep, and the error that dropping the others causes."""
-    times, inputs = dense.times, dense.regressions.inputs
-    inputs = inputs[inputs[:, 0] > -0.01]  # the rest are mirror images
-    inputs = inputs[np.unique(np.linspace(0, len(inputs) - 1, _BINARIES).round().astype(int))]
+    # Not the training binaries: between them, noise in one run's phase meets another's amplitude.
+    lower, upper = dense.coverage.lower[:3], dense.coverage.upper[:3]
+    inside = np.random.default_rng(0).uniform(lower, upper, (_RANDOM_BINARIES, 3))
+    times, inputs = dense.times, fit_inputs(np.vstack([inside, *product(*zip(lower, upper, strict=True))]))
     proposal = compact_grid(times[0], times[-1], dense.smooth_before)
     kept = np.unique(np.interp(proposal, times, np.arange(len(times))).round().astype(int))
     while True:
