@@ -9,6 +9,7 @@ import pytest
 
 import hybsur
 from hybsur.benchmark.harness import binary_of, random_sources
+from hybsur.evaluate import memory
 
 FREQUENCIES = np.arange(15, 700, 0.5)
 
@@ -95,3 +96,29 @@ def test_a_worker_process_gives_the_same_waveform(model, sources):
         np.testing.assert_array_equal(pool.submit(call).result(), expected)
         _, h = pool.submit(model.modes, 2, 0, 0, times=[0]).result()
     assert h[3, -3] == model.modes(2, 0, 0, times=[0])[1][3, -3]
+
+
+def test_memory_is_reused_only_once_no_view_of_it_is_left(model):
+    def strain(phase):
+        return model.time_domain(mass1=4, mass2=3, distance=1, phase=phase, f_low=20, delta_t=1 / 16384)[1]
+
+    kept = memoryview(strain(0.0)[1000:2000:2])
+    expected = np.array(kept)
+    addresses = {strain(phase).ctypes.data for phase in np.linspace(1, 2, 12)}
+    np.testing.assert_array_equal(kept, expected)
+    assert sum(block.ctypes.data in addresses for block in memory._spares) > 0
+    assert len(addresses) <= 3
+
+
+def test_reused_memory_leaves_no_trace(model):
+    bodies = {"mass1": [30.0, 60.0], "mass2": 30, "distance": 1, "f_low": 20}
+    for call in (
+        lambda: model.time_domain(**bodies, delta_t=1e-5)[1],
+        lambda: model.frequency_domain(np.arange(0, 3000, 0.05), **bodies)[1],
+        lambda: model.frequency_domain(np.linspace(0, 19, 60000), **bodies)[1],
+        lambda: model.modes([1.5, 4], 0, 0, f_low=0.01, dt=0.1)[1][2, 0],
+    ):
+        expected = call().copy()
+        for block in memory._spares:
+            block[:] = 255  # NaN
+        np.testing.assert_array_equal(call(), expected)

@@ -23,7 +23,7 @@ from hybsur.core.errors import InputError
 from hybsur.core.units import SOLAR_MASS_SECONDS
 
 _MASS = 60.0
-_BATCH, _ROUNDS = 512, 7
+_BATCH, _ROUNDS = 256, 15
 
 
 def tables(bench: Bench) -> Iterator[Table]:

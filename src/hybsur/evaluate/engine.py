@@ -45,7 +45,7 @@ class Engine:
     ) -> None:
         """Add to complex ``plus`` and ``cross`` (n, F), from sample ``skip`` on. See :mod:`.spectrum`."""
         outputs = (plus.view(float), cross.view(float), skip)
-        windowed, steady = start_spectra(
+        windowed, reaches, steady = start_spectra(
             self.splines, self.segments, orbits.values, orbits.phases, factors, frequencies, units, *outputs
         )
         if not steady:
@@ -55,7 +55,7 @@ class Engine:
         transforms = np.empty((*windowed.shape[:2], TRANSFORM_SIZE // 2 + 2, 2), complex)
         # NumPy's transform spares the half second that importing SciPy's costs.
         np.fft.rfft(windowed, axis=2, out=transforms[:, :, 1:])
-        finish_spectra(self.segments, transforms.view(float), frequencies, units, *outputs)
+        finish_spectra(self.segments, transforms.view(float), reaches, frequencies, units, *outputs)
 
 
 def in_chunks(task: Callable[[slice], None], count: int, threads: int | None, most: int = 32) -> None:

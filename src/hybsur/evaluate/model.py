@@ -19,6 +19,7 @@ from hybsur.evaluate.arguments import number, parameter_rows, require_memory, so
 from hybsur.evaluate.description import describe
 from hybsur.evaluate.engine import Engine, in_chunks
 from hybsur.evaluate.inertial_modes import Modes, sample_modes
+from hybsur.evaluate.memory import new_result
 from hybsur.evaluate.orbits import sample_phases
 from hybsur.evaluate.polarizations import sample_polarizations
 from hybsur.evaluate.request import Request, heavier_first, largest_ratio
@@ -73,7 +74,7 @@ class WaveformModel:
         binaries = parameter_rows(q=q, chi1z=chi1z, chi2z=chi2z)
         request = Request(self._engine, binaries, f_low, f_ref, modes, extrapolate, threads)
         samples, skips, orbits = timeline(request, "dt", dt, times, bytes_per_sample=16 * len(request.wanted))
-        strain = np.empty((len(request), len(request.wanted), len(samples.rising)), complex)
+        strain = new_result((len(request), len(request.wanted), len(samples.rising)), complex)
 
         def task(chunk: slice) -> None:
             phases = orbits.phases[chunk]
@@ -140,7 +141,7 @@ class WaveformModel:
             warnings.warn(
                 f"{message}: the samples are exact, but their spectrum is aliased", SamplingWarning, 2
             )
-        strain = np.empty((2, len(request), len(samples.rising)))
+        strain = new_result((2, len(request), len(samples.rising)), float)
 
         def task(chunk: slice) -> None:
             binaries = (orbits.values[chunk], orbits.phases[chunk], request.factors(chunk, per_hertz=False))
@@ -181,16 +182,18 @@ class WaveformModel:
         asked, copies = samples.rising, 1 if samples.order is None else 2
         require_memory(32.0 * copies * len(request) * len(asked), "ask for fewer frequencies or binaries")
         skip = int(asked.searchsorted(request.f_low, "left" if request.f_low else "right"))
-        spectra = np.zeros((2, len(request), len(asked)), complex)
+        spectra = new_result((2, len(request), len(asked)), complex)
 
         def task(chunk: slice) -> None:
+            spectra[:, chunk] = 0
+            if skip == len(asked):
+                return
             orbits, factors = request.orbits(chunk), request.factors(chunk, per_hertz=True)
             request.require_complete(orbits, chunk, asked[skip])
             plus, cross = spectra[0, chunk], spectra[1, chunk]
             self._engine.add_spectra(orbits, factors, asked, request.units[chunk], plus, cross, skip)
 
-        if skip < len(asked):
-            in_chunks(task, len(request), threads, most=8)  # the segments of more would not stay in the cache
+        in_chunks(task, len(request), threads, most=8)  # the segments of more would not stay in the cache
         restored = samples.restore(spectra)
         return request.shaped(restored[0]), request.shaped(restored[1])
 

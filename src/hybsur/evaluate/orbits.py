@@ -52,9 +52,9 @@ def solve_orbits(
             phase[i] += scale * splines.baseline[i]
 
         starts[k] = _time_at(splines, phase, f_low[k])
-        lowest[k] = _state(splines, phase, splines.knots[0])[1]
-        ringdown[k] = _state(splines, phase, min(_RINGDOWN_TIME, splines.knots[-1]))[1]
-        origin = _state(splines, phase, _time_at(splines, phase, f_ref[k]))[0] if f_ref[k] else 0.0
+        lowest[k] = orbit_at(splines, phase, splines.knots[0])[1]
+        ringdown[k] = orbit_at(splines, phase, min(_RINGDOWN_TIME, splines.knots[-1]))[1]
+        origin = orbit_at(splines, phase, _time_at(splines, phase, f_ref[k]))[0] if f_ref[k] else 0.0
         origin += 0.5 * exchanged  # half an orbit puts the lighter body 1 on +x
         for i in range(len(phase)):
             phase[i] -= origin
@@ -62,7 +62,7 @@ def solve_orbits(
 
 
 @inlined
-def _state(splines: Splines, phase: Array, time: float) -> tuple[float, float]:
+def orbit_at(splines: Splines, phase: Array, time: float) -> tuple[float, float]:
     """The orbital phase and the (2,2) frequency."""
     i = interval_of(splines.knots, time)
     p, x = polynomial(splines.polynomials, i, phase, i), time - splines.knots[i]
@@ -75,7 +75,7 @@ def sample_phases(splines: Splines, phases: Array, times: Array) -> Array:
     out = np.empty((len(phases), len(times)))
     for k in range(len(phases)):
         for j in range(len(times)):
-            out[k, j] = _state(splines, phases[k], min(times[j], splines.knots[-1]))[0]
+            out[k, j] = orbit_at(splines, phases[k], min(times[j], splines.knots[-1]))[0]
     return out
 
 

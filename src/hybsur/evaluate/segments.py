@@ -37,6 +37,9 @@ class Segments(NamedTuple):
     times: Array  # (S, SAMPLES) in M
     windows: Array  # (S, SAMPLES), with the time step and the inverse of the kernel's transform folded in
     nyquist: Array  # (S,) in cycles per M
+    spreads: (
+        Array  # (S,) how far the windows spread a frequency, in cycles per M; infinite over simulation data
+    )
     centre: float
     width: float
     inspiral_end: float
@@ -57,11 +60,13 @@ def make_segments(start: float, end: float, smooth_before: float, eta: float) ->
 
     smooth_before = max(smooth_before, 0.9 * start)  # a model that starts later is still tapered
     grids, shares = [grid_ending(end, max(_MERGER_STEP, (end + 500) / SAMPLES))], [np.ones(SAMPLES)]
+    spreads = [np.inf]
     while (first := grids[-1][0]) > start and zones(first) - zones(smooth_before) < _FRESNEL_ZONES:
         length = grids[-1][-1] - first
         last = first + min(0.3 * length + 130, 0.6 * length)
         bandwidth = 8 * _REACH / (last - first)
         highest = MAX_M * _FREQUENCY_MARGIN * newtonian_frequency(last, eta) + bandwidth
+        spreads.append(bandwidth / (2 * np.pi) if last < smooth_before else np.inf)
         shares[-1] -= _early_share(grids[-1], *handover(first, last))
         grids.append(grid_ending(last, np.pi / highest))
         shares.append(_early_share(grids[-1], *handover(first, last)))
@@ -74,7 +79,9 @@ def make_segments(start: float, end: float, smooth_before: float, eta: float) ->
         [share * (1 - _early_share(grid, *inspiral)) for grid, share in zip(grids, shares, strict=True)]
     )
     windows *= steps[:, None] / kernel_transform
-    return Segments(np.maximum(times, start), windows, 0.5 / steps, *inspiral, smooth_before)
+    return Segments(
+        np.maximum(times, start), windows, 0.5 / steps, np.array(spreads), *inspiral, smooth_before
+    )
 
 
 def _early_share(times: Array, centre: float, width: float) -> Array:

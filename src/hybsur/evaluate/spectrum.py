@@ -6,11 +6,11 @@ cycles per M.
 
 import numpy as np
 
-from hybsur.core.jit import kernel
+from hybsur.core.jit import inlined, kernel
 from hybsur.core.lanes import item, lane, lanes, load, store
 from hybsur.core.types import Array
 from hybsur.core.vector_math import cos_sin
-from hybsur.evaluate.orbits import last_knot_below
+from hybsur.evaluate.orbits import last_knot_below, orbit_at
 from hybsur.evaluate.polarizations import WIDTH, collapse, sample_table
 from hybsur.evaluate.segments import SAMPLES, SHARPENING, TRANSFORM_SIZE, Segments
 from hybsur.evaluate.splines import Splines, first_at_least, interval_of
@@ -18,6 +18,7 @@ from hybsur.evaluate.stationary_phase import add_stationary_phase, inspiral_stat
 from hybsur.evaluate.tables import MAX_M
 
 _BLOCK = 256  # frequencies whose interpolation weights stay in the first-level cache
+_INTERPOLABLE = 1 - 2.002 / TRANSFORM_SIZE  # of the Nyquist frequency: two more bins must follow
 
 
 @kernel
@@ -32,14 +33,16 @@ def start_spectra(
     plus: Array,
     cross: Array,
     skip: int,
-) -> tuple[Array, bool]:
+) -> tuple[Array, Array, bool]:
     """Add the inspirals' spectra from sample ``skip`` on, and sample the segments that reach those frequencies.
 
-    Returns the windowed segments (binaries, segments, TRANSFORM_SIZE, 2), centred on index 0, and whether
-    every inspiral's frequency rose steadily, as stationary phase needs.
+    Returns the windowed segments (binaries, segments, TRANSFORM_SIZE, 2), centred on index 0, their
+    :func:`_reaches`, and whether every inspiral's frequency rose steadily, as stationary phase needs.
     """
     asked, half = frequencies[skip:], SAMPLES // 2
-    needed = np.sum(segments.nyquist > asked[0] * units.min())
+    reaches, needed = _reaches(splines, segments, phases, units), 0
+    while needed < reaches.shape[1] and reaches[:, needed].max() > asked[0]:
+        needed += 1
     windowed = np.zeros((len(values), needed, TRANSFORM_SIZE, 2))
     samples = np.empty((2, SAMPLES))
     inspiral_end = interval_of(splines.knots, segments.inspiral_end) + 1
@@ -53,7 +56,7 @@ def start_spectra(
             state = inspiral_state(splines, segments, phases[k], early, inspiral_end + 2)
             for row in range(len(state) - 1):
                 if not (state[row, 2] > 0 and state[row + 1, 1] > state[row, 1]):
-                    return windowed, False
+                    return windowed, reaches, False
             rows, outputs = table[(early - first) * WIDTH :], (plus[k, 2 * skip :], cross[k, 2 * skip :])
             for m in range(1, MAX_M + 1):
                 if _is_seen(splines.modes, factors[k], m):
@@ -64,7 +67,18 @@ def start_spectra(
             for j in range(SAMPLES):
                 at = j - half if j >= half else TRANSFORM_SIZE + j - half
                 store(out, 2 * at, lanes((samples[0, j], samples[1, j])) * window[j])
-    return windowed, True
+    return windowed, reaches, True
+
+
+@kernel
+def _reaches(splines: Splines, segments: Segments, phases: Array, units: Array) -> Array:
+    """The frequencies (binaries, segments), in the caller's unit, above which each segment holds nothing."""
+    reaches = np.empty((len(phases), len(segments.nyquist)))
+    for k in range(len(phases)):
+        for s in range(len(segments.nyquist)):
+            fastest = MAX_M / 2 * orbit_at(splines, phases[k], segments.times[s, -1])[1] + segments.spreads[s]
+            reaches[k, s] = min(fastest, _INTERPOLABLE * segments.nyquist[s]) / units[k]
+    return reaches
 
 
 @kernel
@@ -79,6 +93,7 @@ def _is_seen(modes: Array, factors: Array, m: int) -> bool:
 def finish_spectra(
     segments: Segments,
     transforms: Array,
+    reaches: Array,
     frequencies: Array,
     units: Array,
     plus: Array,
@@ -91,32 +106,35 @@ def finish_spectra(
     """
     weights, cells = np.empty((6, _BLOCK)), np.empty(_BLOCK, np.int32)
     for k in range(len(transforms)):
-        out_plus, out_cross = plus[k], cross[k]
         for s in range(transforms.shape[1]):
-            to_bins = units[k] * TRANSFORM_SIZE / (2 * segments.nyquist[s])
-            to_turns, bins = -units[k] * segments.times[s, SAMPLES // 2], transforms[k, s]
+            bins = transforms[k, s]
             store(bins, 0, load(bins, 8, 4) * lanes((1.0, -1.0, 1.0, -1.0)))
-            stop = first_at_least(frequencies, skip, (TRANSFORM_SIZE // 2 - 1.001) / to_bins)
-            for start in range(skip, stop, _BLOCK):
-                block = frequencies[start : min(start + _BLOCK, stop)]
-                _interpolation_weights(block, to_bins, to_turns, cells, weights)
-                for j in range(len(block)):
-                    at = 4 * cells[j]
-                    z = item(weights, j) * load(bins, at, 4) + item(weights, _BLOCK + j) * load(
-                        bins, at + 4, 4
-                    )
-                    z += item(weights, 2 * _BLOCK + j) * load(bins, at + 8, 4) + item(
-                        weights, 3 * _BLOCK + j
-                    ) * load(bins, at + 12, 4)
-                    times_i = lanes((lane(z, 1), lane(z, 0), lane(z, 3), lane(z, 2))) * lanes(
-                        (-1.0, 1.0, -1.0, 1.0)
-                    )
-                    z, at = (
-                        z * item(weights, 4 * _BLOCK + j) + times_i * item(weights, 5 * _BLOCK + j),
-                        2 * (start + j),
-                    )
-                    store(out_plus, at, load(out_plus, at, 2) + lanes((lane(z, 0), lane(z, 1))))
-                    store(out_cross, at, load(out_cross, at, 2) + lanes((lane(z, 2), lane(z, 3))))
+        for start in range(skip, len(frequencies), _BLOCK):
+            block = frequencies[start : start + _BLOCK]
+            for s in range(transforms.shape[1]):
+                to_bins = units[k] * TRANSFORM_SIZE / (2 * segments.nyquist[s])
+                if not block[-1] < reaches[k, s]:  # written so that NaN cannot lead outside the bins
+                    block = block[: first_at_least(block, 0, reaches[k, s])]
+                    if not len(block):  # nor will the earlier segments reach these frequencies
+                        break
+                _interpolation_weights(
+                    block, to_bins, -units[k] * segments.times[s, SAMPLES // 2], cells, weights
+                )
+                _add_block(transforms[k, s], cells[: len(block)], weights, plus[k], cross[k], start)
+
+
+@inlined
+def _add_block(bins: Array, cells: Array, weights: Array, plus: Array, cross: Array, start: int) -> None:
+    """One vector holds the real and imaginary parts of both polarizations."""
+    for j in range(len(cells)):
+        at = 4 * cells[j]
+        z = item(weights, j) * load(bins, at, 4) + item(weights, _BLOCK + j) * load(bins, at + 4, 4)
+        z += item(weights, 2 * _BLOCK + j) * load(bins, at + 8, 4)
+        z += item(weights, 3 * _BLOCK + j) * load(bins, at + 12, 4)
+        times_i = lanes((lane(z, 1), lane(z, 0), lane(z, 3), lane(z, 2))) * lanes((-1.0, 1.0, -1.0, 1.0))
+        z, at = z * item(weights, 4 * _BLOCK + j) + times_i * item(weights, 5 * _BLOCK + j), 2 * (start + j)
+        store(plus, at, load(plus, at, 2) + lanes((lane(z, 0), lane(z, 1))))
+        store(cross, at, load(cross, at, 2) + lanes((lane(z, 2), lane(z, 3))))
 
 
 @kernel

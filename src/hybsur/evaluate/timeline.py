@@ -8,6 +8,7 @@ from hybsur.core.errors import InputError, OutOfRangeError
 from hybsur.core.jit import kernel
 from hybsur.core.types import Array
 from hybsur.evaluate.arguments import Samples, number, require_memory, sorted_samples
+from hybsur.evaluate.memory import new_result
 from hybsur.evaluate.orbits import Orbits
 from hybsur.evaluate.request import Request
 
@@ -69,7 +70,7 @@ def _uniform(request: Request, step_name: str, step: float, sample_size: float) 
     orbits = request.all_orbits()
     first, last, skips = _span(knots, orbits.start_times, request.units, step)
     require_memory(sample_size * (last - first), remedy)
-    uniform = np.empty(int(last - first) + 1)
+    uniform = new_result((int(last - first) + 1,), float)
     _fill_multiples(first, step, uniform)
     return Timeline(Samples(uniform, uniform), skips, orbits)
 
