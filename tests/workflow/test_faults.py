@@ -61,7 +61,7 @@ def interrupted(folder, seed, sent):
         os.killpg(build.pid, sent)
         build.communicate()
     print(f"signalled {delay:.2f} s after the start of job {job}, {rule.split()[1][:-1]}")
-    assert build.returncode
+    assert build.returncode or job == JOBS - 1  # the last step may beat the signal
     assert_all_files_are_whole(folder)
 
 

@@ -42,5 +42,5 @@ class SxsSettings(Section):
     extrapolation_runs: NonNegativeInt | None = None
     """Use only so many runs for the study of extrapolation, the furthest outside the range first."""
     memory: Literal["remove", "keep"] = "remove"
-    """What to do with the memory in the catalog's strain. The paper's data had none, nor has the inspiral."""
+    """What to do with the memory that SXS adds, also in local RPDMB files. The paper's data had none."""
     download: DownloadSettings = DownloadSettings()
