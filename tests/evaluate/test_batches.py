@@ -106,7 +106,7 @@ def test_memory_is_reused_only_once_no_view_of_it_is_left(model):
     expected = np.array(kept)
     addresses = {strain(phase).ctypes.data for phase in np.linspace(1, 2, 12)}
     np.testing.assert_array_equal(kept, expected)
-    assert sum(block.ctypes.data in addresses for block in memory._spares) > 0
+    assert sum(block.ctypes.data in addresses for block in memory.spares) > 0
     assert len(addresses) <= 3
 
 
@@ -119,6 +119,6 @@ def test_reused_memory_leaves_no_trace(model):
         lambda: model.modes([1.5, 4], 0, 0, f_low=0.01, dt=0.1)[1][2, 0],
     ):
         expected = call().copy()
-        for block in memory._spares:
+        for block in memory.spares:
             block[:] = 255  # NaN
         np.testing.assert_array_equal(call(), expected)

@@ -122,7 +122,7 @@ def test_the_wiggles_and_memory_of_real_runs_are_kept(model):
 @pytest.mark.parametrize("start", [-8000.0, -3e5, -7e8])
 def test_any_length_of_simulation_needs_few_segments(start, smooth_before):
     segments = make_segments(start, 155.0, smooth_before, 0.08)
-    assert len(segments.times) <= 14
+    assert len(segments.times) <= 12
     assert np.isfinite(segments.windows).all() and np.all(np.diff(segments.nyquist) < 0)
 
 

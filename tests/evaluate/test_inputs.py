@@ -101,7 +101,7 @@ def test_just_below_equal_masses_the_bodies_are_exchanged(model):
 @pytest.mark.parametrize(
     ("binary", "outcome"),
     [
-        ((8, 0.8, -0.8), None), ((1 / 8, -0.8, 0.8), None), ((8.2, 0, 0), "warning"), ((10, 1, -1), "warning"),
+        ((8, 0.8, -0.8), None), ((1 / 8, -0.8, 0.8), None), ((8.2, 0, 0), "warning"), ((10 + 2e-15, 1, -1), "warning"),
         ((0.1, 0, 0.9), "warning"), ((10.01, 0, 0), "mass ratio"), ((0.09, 0, 0), "mass ratio"),
         ((2, 1.01, 0), "spin of the heavier"), ((0.5, -1.01, 0), "spin of the lighter"),
     ],

@@ -21,6 +21,7 @@ from hybsur.benchmark.harness import (
 )
 from hybsur.core.errors import InputError
 from hybsur.core.units import SOLAR_MASS_SECONDS
+from hybsur.evaluate.memory import spares
 
 _MASS = 60.0
 _BATCH, _ROUNDS = 256, 15
@@ -92,6 +93,7 @@ def _clock(call: Callable[[], Any]) -> float:
 
 
 def _peak_bytes(call: Callable[[Any], Any]) -> int:
+    spares.clear()
     tracemalloc.start()
     call(None)
     peak = tracemalloc.get_traced_memory()[1]

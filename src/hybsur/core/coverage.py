@@ -64,7 +64,7 @@ class Coverage:
         for name, value, (low, high) in zip(
             _NAMES, (q, chi1z, chi2z, chi1z - chi2z), self.allowed, strict=True
         ):
-            if not low <= value <= high:
+            if not low - 1e-12 <= value <= high + 1e-12:  # a ratio of masses may round past the limit
                 raise OutOfRangeError(
                     f"the {name} is {value:.6g}, too far from the training range ({self}); "
                     "pass extrapolate=True to evaluate it anyway"

@@ -10,7 +10,8 @@ import numpy as np
 from hybsur.core.types import Array
 
 _SMALLEST, _LARGEST = 2**20, 2**28  # bytes
-_spares: deque[Array] = deque(maxlen=3)
+#: Blocks that no result uses any more.
+spares: deque[Array] = deque(maxlen=3)
 
 
 def new_result(shape: tuple[int, ...], dtype: type) -> Array:
@@ -21,19 +22,20 @@ def new_result(shape: tuple[int, ...], dtype: type) -> Array:
     size = math.prod(shape) * np.dtype(dtype).itemsize
     if not _SMALLEST <= size <= _LARGEST:
         return np.empty(shape, dtype)
-    block = _take_spare(size)
+    block = _block(size)
     # Behind a memoryview, this array is the base of every view of it, so it dies only with the last of them.
-    result = np.frombuffer(memoryview(block)[:size], dtype)
-    weakref.finalize(result, _spares.append, block)
+    result: Array = np.frombuffer(block.data[:size], dtype)
+    weakref.finalize(result, spares.append, block)
     return result.reshape(shape)
 
 
-def _take_spare(size: int) -> Array:
-    with suppress(IndexError):  # another thread took the last one
-        for _ in range(len(_spares)):
-            block = _spares.popleft()
-            if size <= len(block) <= 3 * size:
-                return block
-            _spares.append(block)
-    # Room for the next signal to be longer. Pages that are never touched cost nothing.
-    return np.empty(min(2 * size, _LARGEST), np.uint8)
+def _block(size: int) -> Array:
+    """The tightest spare block that fits, or a new one."""
+    taken = []
+    with suppress(IndexError):  # popping until it is empty is safe among threads
+        while True:
+            taken.append(spares.popleft())
+    fitting = [block for block in taken if size <= len(block) <= 3 * size]
+    chosen = min(fitting, key=len) if fitting else np.empty(size, np.uint8)
+    spares.extend(block for block in taken if block is not chosen)
+    return chosen

@@ -21,7 +21,6 @@ TRANSFORM_SIZE = 3 * SAMPLES
 #: The kernel is the cubic B-spline plus this much of its second derivative, which cuts its aliasing.
 SHARPENING = 1 / 35
 _MERGER_STEP = 1.0  # M: the Nyquist frequency is 1.5 times the fastest (5,5) ringdown
-_FREQUENCY_MARGIN = 1.3  # of the true orbital frequency over the Newtonian one
 #: A hand-over runs this many standard deviations to each side.
 _REACH = 4.0
 #: The least width of the hand-over to the inspiral, in Fresnel zones of the (2,2) mode at equal masses.
@@ -65,7 +64,8 @@ def make_segments(start: float, end: float, smooth_before: float, eta: float) ->
         length = grids[-1][-1] - first
         last = first + min(0.3 * length + 130, 0.6 * length)
         bandwidth = 8 * _REACH / (last - first)
-        highest = MAX_M * _FREQUENCY_MARGIN * newtonian_frequency(last, eta) + bandwidth
+        # Spin can raise the frequency above this, but only where the window has all but closed.
+        highest = MAX_M * newtonian_frequency(last, eta) + bandwidth
         spreads.append(bandwidth / (2 * np.pi) if last < smooth_before else np.inf)
         shares[-1] -= _early_share(grids[-1], *handover(first, last))
         grids.append(grid_ending(last, np.pi / highest))

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from llvmlite.binding import get_host_cpu_name
 
-from hybsur.benchmark import scaling, small_calls, startup, waveforms
+from hybsur.benchmark import analyses, scaling, small_calls, startup, waveforms
 from hybsur.benchmark.bench import Bench
 from hybsur.core.errors import SamplingWarning
 from hybsur.core.storage import write_bytes
@@ -26,6 +26,7 @@ def benchmark(
         bench = Bench(model, Path(scratch).absolute(), seed)
         tables = [
             *waveforms.tables(bench),
+            *analyses.tables(bench),
             small_calls.table(bench, ringdown),
             *scaling.tables(bench),
             startup.table(bench),
