@@ -107,7 +107,7 @@ def test_memory_is_reused_only_once_no_view_of_it_is_left(model):
     addresses = {strain(phase).ctypes.data for phase in np.linspace(1, 2, 12)}
     np.testing.assert_array_equal(kept, expected)
     assert sum(block.ctypes.data in addresses for block in memory.spares) > 0
-    assert len(addresses) <= 3
+    assert len(addresses) <= 4
 
 
 def test_reused_memory_leaves_no_trace(model):

@@ -119,11 +119,27 @@ def test_the_wiggles_and_memory_of_real_runs_are_kept(model):
 
 
 @pytest.mark.parametrize("smooth_before", [-300.0, -1500.0, -3700.0, -9000.0, -30000.0, -1e5])
-@pytest.mark.parametrize("start", [-8000.0, -3e5, -7e8])
+@pytest.mark.parametrize("start", [-3e5, -7e8])
 def test_any_length_of_simulation_needs_few_segments(start, smooth_before):
     segments = make_segments(start, 155.0, smooth_before, 0.08)
     assert len(segments.times) <= 12
     assert np.isfinite(segments.windows).all() and np.all(np.diff(segments.nyquist) < 0)
+
+
+def test_a_short_inspiral_is_accurate_or_refused(model):
+    whole, errors = model.surrogate, []
+    for start in -np.geomspace(10000, 40000, 20):
+        kept = whole.times > start
+        short = WaveformModel(replace(whole, times=whole.times[kept], basis=whole.basis[:, kept]))
+        for binary in CORNERS:
+            arguments = make_source(60, binary, 1.2) | {"modes": [(2, 2), (2, 1)]}
+            try:
+                spectra = [m.frequency_domain(np.arange(20, 500, 0.25), **arguments) for m in (short, model)]
+            except hybsur.OutOfRangeError as error:
+                assert start > -17000 and "too short for the frequency domain" in str(error)
+            else:
+                errors.append(mismatch(*spectra))
+    assert len(errors) >= 40 and max(errors) < 1e-5
 
 
 def test_values_do_not_depend_on_the_other_frequencies(model, source):

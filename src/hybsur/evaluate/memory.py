@@ -9,9 +9,9 @@ import numpy as np
 
 from hybsur.core.types import Array
 
-_SMALLEST, _LARGEST = 2**20, 2**28  # bytes
+_SMALLEST, _LARGEST = 2**20, 2**29  # bytes
 #: Blocks that no result uses any more.
-spares: deque[Array] = deque(maxlen=3)
+spares: deque[Array] = deque(maxlen=4)
 
 
 def new_result(shape: tuple[int, ...], dtype: type) -> Array:
@@ -36,6 +36,10 @@ def _block(size: int) -> Array:
         while True:
             taken.append(spares.popleft())
     fitting = [block for block in taken if size <= len(block) <= 3 * size]
-    chosen = min(fitting, key=len) if fitting else np.empty(size, np.uint8)
+    if not fitting:
+        # The new block takes over from any that are a little shorter, so a loop soon keeps just its longest.
+        spares.extend(block for block in taken if not size / 2 < len(block) < size)
+        return np.empty(size, np.uint8)
+    chosen = min(fitting, key=len)
     spares.extend(block for block in taken if block is not chosen)
     return chosen

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hybsur.core.errors import OutOfRangeError
 from hybsur.core.grid import newtonian_frequency
 from hybsur.core.types import Array
 from hybsur.evaluate.tables import MAX_M
@@ -23,8 +24,9 @@ SHARPENING = 1 / 35
 _MERGER_STEP = 1.0  # M: the Nyquist frequency is 1.5 times the fastest (5,5) ringdown
 #: A hand-over runs this many standard deviations to each side.
 _REACH = 4.0
-#: The least width of the hand-over to the inspiral, in Fresnel zones of the (2,2) mode at equal masses.
-_FRESNEL_ZONES = 30.0
+#: The width of the hand-over to the inspiral, in Fresnel zones of the (2,2) mode at equal masses: what is
+#: aimed for, and the least at which stationary phase keeps the mismatch under 1e-5.
+_FRESNEL_ZONES, _FEWEST_ZONES = 30.0, 11.0
 #: Fresnel zones are evenly spaced in this power of the time to merger.
 ZONE_POWER = 5 / 16
 
@@ -57,7 +59,11 @@ def make_segments(start: float, end: float, smooth_before: float, eta: float) ->
     def grid_ending(last: float, step: float) -> Array:
         return last - step * np.arange(SAMPLES)[::-1]
 
-    smooth_before = max(smooth_before, 0.9 * start)  # a model that starts later is still tapered
+    if zones(start) - zones(smooth_before) < _FEWEST_ZONES:
+        raise OutOfRangeError(
+            f"this model's inspiral, from {start:.0f}M to {smooth_before:.0f}M, is too short for the frequency "
+            "domain: use time_domain, or build it with a lower inspiral.start_frequency"
+        )
     grids, shares = [grid_ending(end, max(_MERGER_STEP, (end + 500) / SAMPLES))], [np.ones(SAMPLES)]
     spreads = [np.inf]
     while (first := grids[-1][0]) > start and zones(first) - zones(smooth_before) < _FRESNEL_ZONES:
