@@ -1,8 +1,5 @@
 """The kernels of one model, joined up. Callers have checked their arguments."""
 
-import os
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 
 import numpy as np
@@ -56,18 +53,3 @@ class Engine:
         # NumPy's transform spares the half second that importing SciPy's costs.
         np.fft.rfft(windowed, axis=2, out=transforms[:, :, 1:])
         finish_spectra(self.segments, transforms.view(float), reaches, frequencies, units, *outputs)
-
-
-def in_chunks(task: Callable[[slice], None], count: int, threads: int | None, most: int = 32) -> None:
-    """Call ``task`` on slices that cover ``range(count)``, by default on every core that we may use.
-
-    Slices of up to ``most`` hide Python's share of a task, during which the other threads may have to wait.
-    """
-    if count == 1:
-        return task(slice(1))
-    if threads is None:
-        threads = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    size = max(min(most, count // (2 * threads)), 1)
-    chunks = [slice(start, start + size) for start in range(0, count, size)]
-    with ThreadPoolExecutor(threads) as pool:
-        list(pool.map(task, chunks) if threads > 1 else map(task, chunks))

@@ -17,12 +17,13 @@ from hybsur.core.types import Array, Mode
 from hybsur.core.units import SOLAR_MASS_SECONDS
 from hybsur.evaluate.arguments import number, parameter_rows, require_memory, sorted_samples
 from hybsur.evaluate.description import describe
-from hybsur.evaluate.engine import Engine, in_chunks
+from hybsur.evaluate.engine import Engine
 from hybsur.evaluate.inertial_modes import Modes, sample_modes
 from hybsur.evaluate.memory import new_result
 from hybsur.evaluate.orbits import sample_phases
 from hybsur.evaluate.polarizations import sample_polarizations
 from hybsur.evaluate.request import Request, heavier_first, largest_ratio
+from hybsur.evaluate.threads import in_chunks
 from hybsur.evaluate.timeline import timeline
 
 

@@ -14,9 +14,10 @@ from hybsur.core.modes import mode_label
 from hybsur.core.types import Array, Mode
 from hybsur.core.units import SOLAR_MASS_MPC, SOLAR_MASS_SECONDS
 from hybsur.evaluate.arguments import number, require_memory
-from hybsur.evaluate.engine import Engine, in_chunks
+from hybsur.evaluate.engine import Engine
 from hybsur.evaluate.orbits import Orbits
 from hybsur.evaluate.polarizations import view
+from hybsur.evaluate.threads import in_chunks
 
 _EVERYTHING = slice(None)
 
