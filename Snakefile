@@ -9,6 +9,9 @@ from hybsur.workflow.scoring import Scoring
 configfile: f"{workflow.basedir}/config/demo.yaml"
 
 
+report: "workflow/report/workflow.rst"
+
+
 build = Build(config, workflow.basedir, checkpoints)
 settings = build.settings
 scoring = Scoring(build)
@@ -29,25 +32,54 @@ include: "workflow/rules/surrogate.smk"
 include: "workflow/rules/validation.smk"
 include: "workflow/rules/ringdown.smk"
 include: "workflow/rules/benchmark.smk"
+include: "workflow/rules/figures.smk"
 
 
 rule model:
+    """The waveform model."""
     input:
         build.path("model.h5"),
 
 
-rule validate:
+rule ringdown:
+    """The ringdown model."""
     input:
-        build.path("validation/summary.json"),
+        build.path("ringdown.h5"),
+
+
+rule remnant:
+    """The remnant's mass and spin alone, which need no waveform."""
+    input:
+        build.path("remnant.h5"),
 
 
 rule points:
+    """A new greedy choice of training points."""
     input:
         build.path("greedy.h5"),
 
 
+rule validate:
+    """Cross-validation and the other studies of both models."""
+    input:
+        build.path("validation/summary.json"),
+        build.path("validation/ringdown.json"),
+
+
+rule figures:
+    """Both papers' figures."""
+    input:
+        build.path("figures/waveform"),
+        build.path("figures/ringdown"),
+
+
 rule all:
+    """Both models, their validation, the figures and the page of results."""
     default_target: True
     input:
         rules.model.input,
+        rules.ringdown.input,
+        rules.remnant.input,
         rules.validate.input,
+        rules.figures.input,
+        build.path("overview.html"),

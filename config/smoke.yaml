@@ -7,8 +7,8 @@ range:
 demo:
   points: random
   count: 8
-  long_runs: 0
-  extrapolation_runs: 0
+  long_runs: 1
+  extrapolation_runs: 1
 greedy:
   points: 12
 inspiral:
@@ -18,10 +18,11 @@ basis:
   phase_tolerance: 3.0e-2
   amplitude_tolerance: 2.0e-4
   mode_tolerance: 2.0e-4
-regression:
-  restarts: 0
+ringdown:
+  folds: 4
+  survey_overtones: 1
 validation:
   folds: 2
   sky_points: 5
-  masses: [30, 100]
+  masses: [30, 100, 300]
   eob_min_mass: 100

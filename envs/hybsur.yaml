@@ -1,1 +1,127 @@
+# Written by envs/pin.sh.
 name: hybsur
+channels: [conda-forge, nodefaults]
+dependencies:
+  - python=3.11
+  - pip
+  - pip:
+      - annotated-types==0.9.0
+      - argparse-dataclass==2.0.0
+      - astropy==8.0.3
+      - astropy-iers-data==0.2026.12.28.0.32.20
+      - attrs==26.2.0
+      - beautifulsoup4==4.15.0
+      - bibtexparser==2.1.0
+      - certifi==2026.10.19.post1
+      - cffi==2.1.1 ; platform_python_implementation != 'PyPy'
+      - charset-normalizer==3.5.3
+      - cloudpickle==3.1.3
+      - colorama==0.4.6 ; sys_platform == 'win32'
+      - conda-inject==1.3.2
+      - configargparse==1.10.2
+      - connection-pool==0.0.3
+      - contourpy==1.3.3
+      - cryptography==51.0.1
+      - cycler==0.12.1
+      - cython==3.3.2
+      - docutils==0.22.4
+      - dpath==2.2.0
+      - fastjsonschema==2.22.3
+      - filelock==4.7.0
+      - fonttools==4.69.1
+      - gitdb==4.0.12
+      - gitpython==3.2.1
+      - greenlet==3.5.6 ; platform_machine == 'AMD64' or platform_machine == 'WIN32' or platform_machine == 'aarch64' or platform_machine == 'amd64' or platform_machine == 'ppc64le' or platform_machine == 'win32' or platform_machine == 'x86_64'
+      - gwdatafind==2.1.1
+      - h5py==3.16.0
+      - humanfriendly==10.1
+      - idna==3.22
+      - igwn-auth-utils==1.4.0
+      - igwn-ligolw==2.2.0
+      - igwn-segments==2.1.2
+      - immutables==0.21
+      - inflection==0.6.1
+      - jinja2==3.1.6
+      - joblib==1.6.0
+      - jsonschema==4.26.0
+      - jsonschema-specifications==2025.9.1
+      - juliacall==0.9.37
+      - juliapkg==0.1.28
+      - jupyter-core==5.9.1
+      - kiwisolver==1.5.1
+      - lalsuite==8.0.2
+      - llvmlite==0.50.0
+      - lscsoft-glue==4.1.1
+      - mako==1.4.3
+      - markupsafe==3.0.4
+      - matplotlib==3.11.2
+      - mpld3==0.5.12
+      - narwhals==2.31.0
+      - nbformat==5.11.1
+      - numba==0.68.1
+      - numpy==2.4.6
+      - packaging==25.0
+      - pandas==3.1.2
+      - pegasus-wms-api==5.1.3
+      - pegasus-wms-common==5.1.3
+      - pillow==13.1.0
+      - platformdirs==4.16.0
+      - psutil==7.2.2
+      - pulp==3.3.2
+      - pycbc==2.10.0
+      - pycparser==3.13 ; implementation_name != 'PyPy' and platform_python_implementation != 'PyPy'
+      - pydantic==2.14.4
+      - pydantic-core==2.50.5
+      - pyerfa==2.0.1.5
+      - pyjwt==2.16.0
+      - pykerr==0.2.0
+      - pylatexenc==2.11
+      - pyparsing==3.3.4
+      - pyreadline3==3.6.1 ; sys_platform == 'win32'
+      - python-dateutil==4.0.0
+      - pytz==2026.6
+      - pyyaml==6.0.5
+      - qnm==0.4.4
+      - quaternionic==1.0.18
+      - referencing==0.37.0
+      - requests==2.34.2
+      - rpds-py==2026.9.1
+      - safe-netrc==1.0.1
+      - scikit-learn==1.9.1
+      - scipy==1.17.1
+      - scitokens==1.9.7
+      - semver==3.2.2
+      - setuptools==65.5.0
+      - smart-open==7.7.1
+      - smmap==5.0.3
+      - snakemake==9.27.2
+      - snakemake-executor-plugin-slurm==2.8.0
+      - snakemake-executor-plugin-slurm-jobstep==0.6.1
+      - snakemake-interface-common==1.23.0
+      - snakemake-interface-executor-plugins==9.4.0
+      - snakemake-interface-logger-plugins==2.1.0
+      - snakemake-interface-report-plugins==1.3.0
+      - snakemake-interface-scheduler-plugins==2.0.2
+      - snakemake-interface-storage-plugins==4.4.1
+      - soupsieve==2.10 ; python_full_version < '3.11.5'
+      - soupsieve==4.1.6 ; python_full_version >= '3.11.5'
+      - spherical==1.1.4
+      - spinsfast==2022.4.11 ; sys_platform != 'win32'
+      - sqlalchemy==2.0.59
+      - sqlmodel==0.0.37
+      - sxs==2026.0.0
+      - sxscatalog==3.0.30
+      - tabulate==0.10.0
+      - tenacity==9.2.1
+      - threadpoolctl==3.8.0
+      - throttler==1.2.3
+      - tomli==2.5.0
+      - tomlkit==0.15.3
+      - tqdm==4.70.2
+      - traitlets==5.16.1
+      - typing-extensions==4.16.0
+      - typing-inspection==0.4.5
+      - tzdata==2026.6
+      - urllib3==2.8.1
+      - wrapt==2.5.2
+      - yte==1.9.4

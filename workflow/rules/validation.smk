@@ -1,6 +1,6 @@
 rule tabulate_noise:
     input:
-        curve=settings.validation.noise_curve or [],
+        curve=build.given(settings.validation.noise_curve) if settings.validation.noise_curve else [],
     output:
         output=build.path("validation/detector.h5"),
     log:

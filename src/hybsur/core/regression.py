@@ -19,6 +19,9 @@ class Regressions:
     Fit j is ``intercepts[j] + slopes[j] . x + sum_i weights[j, i] exp(-|(x - inputs[i]) / lengths[j]|^2 / 2)``.
     Its kernel is ``signal[j]`` times that exponential, plus ``noise[j]`` on the diagonal; both are
     variances in the units of the fitted quantity.
+
+    A row with signal but no noise is a second term of the kernel of the row before it. The quantity is
+    the sum of both rows, and the first carries its errors and variances.
     """
 
     inputs: Array  # (N, 3)
@@ -46,11 +49,11 @@ class Regressions:
     def variance(self, inputs: Array) -> Array:
         """The variance of a new observation at ``inputs`` (n, 3), noise included, with shape (n, J)."""
         separations = self._separations(inputs)
-        explained = [
-            np.sum((self._covariance(j, separations) @ whitener.T) ** 2, axis=1)
-            for j, whitener in enumerate(self._whiteners)
-        ]
-        return np.maximum(self.signal - np.transpose(explained), 0) + self.noise
+        variances = np.zeros((len(inputs), len(self)))
+        for j, whitener in self._whiteners.items():
+            explained = np.sum((self._covariance(j, separations) @ whitener.T) ** 2, axis=1)
+            variances[:, j] = np.maximum(self.signal[self.terms(j)].sum() - explained, 0) + self.noise[j]
+        return variances
 
     def leave_out(self, groups: Sequence[Array]) -> tuple[Array, Array]:
         """The errors (truth minus prediction) and variances at each group's first input, without the group.
@@ -60,13 +63,27 @@ class Regressions:
         """
         errors, variances = np.zeros((2, len(groups), len(self)))
         separations = self._separations(self.inputs)
-        for j in np.flatnonzero(self.signal):
+        sizes = np.array([len(group) for group in groups])
+        batches = [
+            (sizes == size, np.array([g for g in groups if len(g) == size])) for size in np.unique(sizes)
+        ]
+        for j in np.flatnonzero(self.noise):
             whitener = self._whitener(j, separations)
-            for row, group in enumerate(groups):
-                covariance = np.linalg.inv(whitener[:, group].T @ whitener[:, group])
-                errors[row, j] = covariance[0] @ self.weights[j, group] / self.signal[j]
-                variances[row, j] = covariance[0, 0]
+            for rows, members in batches:
+                columns = whitener.T[members]
+                covariance = np.linalg.inv(columns @ columns.transpose(0, 2, 1))[:, 0]
+                errors[rows, j] = np.sum(covariance * self.weights[j, members], axis=1) / self.signal[j]
+                variances[rows, j] = covariance[:, 0]
         return errors, variances
+
+    @cached_property
+    def second_terms(self) -> Array:
+        """Which rows are second terms, shape (J,)."""
+        return (self.signal > 0) & (self.noise == 0)
+
+    def terms(self, j: int) -> list[int]:
+        """Row j, and its second term if it has one."""
+        return [j, j + 1] if self.second_terms[j + 1 : j + 2].any() else [j]
 
     def select(self, rows: Array | slice | list[int]) -> Regressions:
         """Only the given fits."""
@@ -80,6 +97,14 @@ class Regressions:
         return cls(**arrays)
 
     @classmethod
+    def joined(cls, parts: Sequence[Regressions]) -> Regressions:
+        """The fits of all ``parts``, which share their inputs."""
+        names = [field.name for field in fields(cls)[1:]]
+        return cls(
+            parts[0].inputs, *(np.concatenate([getattr(part, name) for part in parts]) for name in names)
+        )
+
+    @classmethod
     def constants(cls, values: Array) -> Regressions:
         """Fits that return ``values`` everywhere."""
         count = len(values)
@@ -90,19 +115,17 @@ class Regressions:
         return (inputs[:, None, :] - self.inputs[None, :, :]) ** 2
 
     def _covariance(self, j: int, separations: Array) -> Array:
-        return self.signal[j] * np.exp(separations @ (-0.5 / self.lengths[j] ** 2))
+        rows = self.terms(j)
+        return np.exp(separations @ (-0.5 / self.lengths[rows].T ** 2)) @ self.signal[rows]
 
     def _whitener(self, j: int, separations: Array) -> Array:
         """The inverse Cholesky factor of fit j's training covariance."""
-        from scipy.linalg import cholesky, solve_triangular
+        from scipy.linalg import cholesky, lapack
 
-        identity = np.eye(len(self.inputs))
-        if not self.signal[j]:
-            return identity
-        factor = cholesky(self._covariance(j, separations) + self.noise[j] * identity, lower=True)
-        return solve_triangular(factor, identity, lower=True)
+        covariance = self._covariance(j, separations) + self.noise[j] * np.eye(len(self.inputs))
+        return lapack.dtrtri(cholesky(covariance, lower=True), lower=True)[0]
 
     @cached_property
-    def _whiteners(self) -> list[Array]:
+    def _whiteners(self) -> dict[int, Array]:
         separations = self._separations(self.inputs)
-        return [self._whitener(j, separations) for j in range(len(self))]
+        return {j: self._whitener(j, separations) for j in np.flatnonzero(self.noise)}

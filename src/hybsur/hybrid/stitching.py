@@ -24,7 +24,7 @@ def stitch(inspiral: Waveform, run: Waveform, window: tuple[float, float], per_m
     before = inspiral.between(end=window[0] - _WINDOW_STEP / 2)
     after = run.between(start=window[1] + _WINDOW_STEP / 2)
     early, late = inspiral.at(times), run.at(times)
-    blend = np.sin(np.pi / 2 * (times - window[0]) / (window[1] - window[0])) ** 2  # equation 28
+    blend = blending(times, window)
 
     phase = early.phase + _blended_phase(times, blend, late.phase - early.phase)
     modes = {}
@@ -42,6 +42,11 @@ def stitch(inspiral: Waveform, run: Waveform, window: tuple[float, float], per_m
         np.concatenate([before.phase, phase, after.phase + phase[-1] - late.phase[-1]]),
         modes,
     )
+
+
+def blending(times: Array, window: tuple[float, float]) -> Array:
+    """Equation 28: 0 before the window and 1 after it."""
+    return np.sin(np.pi / 2 * (np.clip(times, *window) - window[0]) / (window[1] - window[0])) ** 2
 
 
 def _blended_phase(times: Array, blend: Array, difference: Array) -> Array:

@@ -33,16 +33,16 @@ from hybsur.settings.sxs import SxsSettings
 class Settings(Section):
     source: Literal["demo", "local", "sxs"] = "demo"
     """Where the training runs come from."""
-    name: str | None = Field(None, pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$")
+    name: str | None = Field(default=None, pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$")
     """The build is written to `results/<name>`. The default is the name of the source."""
-    seed: int = Field(0, ge=0)
+    seed: int = Field(default=0, ge=0)
     """Seeds the stand-ins, the greedy search, the folds and the fits' restarts."""
     runs: str | None = None
     """The table of training runs, for the `local` source."""
     validation_runs: str | None = None
     """A table of runs that only validate the model, for any source."""
     conjugate: bool = False
-    """Conjugate the modes of the runs in `runs`, for codes in which (2,2) goes as exp(+2i phi)."""
+    """Conjugate the modes of the runs in `runs`, for codes in which (2,2) goes as exp(+2i phi). A column can override it."""
     exclude: tuple[str, ...] = ()
     """Names of runs to leave out."""
     stand_in: bool = False
@@ -60,7 +60,9 @@ class Settings(Section):
     hybrid: HybridSettings = HybridSettings()
     grid: GridSettings = GridSettings()
     basis: BasisSettings = BasisSettings()
-    regression: RegressionSettings = RegressionSettings()
+    regression: RegressionSettings = RegressionSettings(
+        constant_bounds=(1e-2, 1e5), noise_bounds=(1e-13, 1.0), restarts=0, exchange_symmetry=True
+    )
     validation: ValidationSettings = ValidationSettings()
     ringdown: RingdownSettings = RingdownSettings()
 

@@ -12,9 +12,9 @@ class RegressionSettings(Section):
     """Limits of each length scale, relative to the range of that input."""
     noise_bounds: PositiveInterval = (1e-7, 1e-2)
     """Limits of the white-noise variance, relative to the data's variance about a linear fit."""
-    restarts: int = Field(2, ge=0)
+    restarts: int = Field(default=2, ge=0)
     """Extra random starting points for the hyperparameter search."""
     exchange_symmetry: bool = False
     """Build the symmetry under exchange of the bodies into the fits, in place of adding swapped q = 1 runs."""
-    tuning_runs: int = Field(200, ge=10)
+    tuning_runs: int = Field(default=200, ge=10)
     """The most runs that the hyperparameter search sees. The fit itself uses every run."""

@@ -8,11 +8,11 @@ from hybsur.settings.base import Section
 
 
 class InspiralSettings(Section):
-    start_frequency: float = Field(1.8e-4, ge=5e-5, le=1e-2)
+    start_frequency: float = Field(default=1.8e-4, ge=5e-5, le=1e-2)
     """Orbital frequency at which inspirals start, in rad / M."""
     phase: Literal["eob", "taylor_t4"] = "eob"
     """The source of the inspiral's phase."""
-    eob_start_frequency: float = Field(1e-3, ge=5e-4, le=3e-3)
+    eob_start_frequency: float = Field(default=1e-3, ge=5e-4, le=3e-3)
     """Orbital frequency from which SEOBNRv4 is really run. Memory grows as its -8/3 power."""
 
 
@@ -21,7 +21,7 @@ class HybridSettings(Section):
     """The matching window starts this long (M) after the run does, or at its reference time if that is later."""
     window_orbits: PositiveFloat = 3.0
     """Width of the matching window."""
-    frequency_range: float = Field(0.005, gt=0, le=0.2)
+    frequency_range: float = Field(default=0.005, gt=0, le=0.2)
     """The time shift may change the inspiral's frequency by this fraction."""
     stitching: Literal["coorbital", "per_mode"] = "coorbital"
     """Blend the higher modes in the frame of the stitched (2,2) mode, or by their own amplitudes and frequencies."""
@@ -30,29 +30,35 @@ class HybridSettings(Section):
 class GridSettings(Section):
     end_time: PositiveFloat = 135.0
     """The model ends this long (M) after the peak, or when the first run does."""
-    points_per_orbit: float = Field(5.0, ge=2)
+    points_per_orbit: float = Field(default=5.0, ge=2)
     """The least sampling wherever any hybrid holds simulation data."""
-    merger_step: float = Field(0.6, ge=0.05)
+    merger_step: float = Field(default=0.6, ge=0.05)
     """The time step around the peak, in M."""
-    phase_error: float = Field(1e-5, ge=1e-9)
+    phase_error: float = Field(default=1e-5, ge=1e-9)
     """The interpolation error of phi22 that sets the steps in the inspiral, in radians."""
 
 
 class BasisSettings(Section):
-    phase_tolerance: PositiveFloat = 1e-2
+    phase_tolerance: PositiveFloat = 1e-3
     """Largest absolute error of the basis for phi22, in radians."""
     amplitude_tolerance: PositiveFloat = 2e-5
     """The same for the (2,2) amplitude."""
-    mode_tolerance: PositiveFloat = 8e-6
+    mode_tolerance: PositiveFloat = 3e-5
     """The same for the real and imaginary parts of the other modes."""
     last_node_time: float = 50.0
     """Later times (M) neither count in the basis error nor hold nodes."""
+    noise_aware: bool = True
+    """Rebuild each piece from its nodes by least squares that allow for the fits' errors, and not by interpolation."""
+    demodulated_modes: tuple[tuple[int, int], ...] = ((3, 3), (4, 4), (5, 5))
+    """Modes whose turning in the co-orbital frame is fitted first, wherever that lowers the leave-one-out error."""
+    two_phase_scales: bool = True
+    """Let each fit of phi22 add a second, shorter squared-exponential term, where the likelihood favours one."""
 
 
 class ValidationSettings(Section):
-    folds: int = Field(20, ge=2)
+    folds: int = Field(default=20, ge=2)
     """Number of cross-validation folds."""
-    start_time: float = Field(-3500.0, lt=-200)
+    start_time: float = Field(default=-3500.0, lt=-200)
     """Flat-noise mismatches start here (M), or where a run's data does."""
     sky_points: PositiveInt = 37
     """Directions at which each mismatch is computed."""

@@ -26,6 +26,6 @@ def fit_model(
     held_out = (
         np.zeros(len(runs.names), bool) if fold is None else assign_folds(runs.binaries, folds, seed) == fold
     )
-    surrogate = fit_surrogate(runs.select(np.flatnonzero(~held_out)), basis, regression, seed)
-    print(f"{len(surrogate.basis)} nodes from {np.sum(~held_out)} runs")
-    job.write(output, surrogate.to_artifact())
+    fit = fit_surrogate(runs.select(np.flatnonzero(~held_out)), basis, regression, seed)
+    print(f"{len(fit.surrogate.basis)} regressions from {np.sum(~held_out)} runs")
+    job.write(output, fit.to_artifact())

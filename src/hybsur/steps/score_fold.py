@@ -2,12 +2,11 @@ from pathlib import Path
 
 import numpy as np
 
-from hybsur.core import storage
 from hybsur.core.errors import InputError
 from hybsur.core.runs import Run
-from hybsur.core.surrogate import KIND, Surrogate
 from hybsur.hybrid.hybrid import Hybrid
 from hybsur.settings.surrogate import ValidationSettings
+from hybsur.surrogate.fitted import Fit
 from hybsur.surrogate.training_set import TrainingSet
 from hybsur.validation.calibration import calibrated
 from hybsur.validation.comparison import Comparison
@@ -29,11 +28,11 @@ def score_fold(
     validation: ValidationSettings,
 ) -> None:
     """Score one fold's fit on the runs that it left out. --hybrids and --runs follow the order of --training."""
-    model, whole = Surrogate.from_artifact(storage.read(fit, KIND)), TrainingSet.read(training)
+    fitted, whole = Fit.read(fit), TrainingSet.read(training)
     if not len(hybrids) == len(runs) == len(whole.names):
         raise InputError(f"--hybrids and --runs must each name the {len(whole.names)} runs of {training}")
-    seen = np.isin(whole.names, model.about["runs"])
-    model = calibrated(model, whole.select(np.flatnonzero(seen)))
+    seen = np.isin(whole.names, fitted.surrogate.about["runs"])
+    model = calibrated(fitted, whole.select(np.flatnonzero(seen)))
     comparison, scores = Comparison(validation, Detector.read(detector)), []
     for row in np.flatnonzero(~seen):
         hybrid, run = Hybrid.read(hybrids[row]), Run.read(runs[row])

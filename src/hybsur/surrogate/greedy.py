@@ -31,9 +31,14 @@ def pn_waveforms(binaries: Array, duration: float) -> TrainingSet:
 def pn_mismatches(training: Array, validation: Array, settings: GreedySettings, seed: int) -> Array:
     """Equations 2 and 3 at ``validation``, for a PN surrogate trained at ``training``."""
     basis = BasisSettings(
-        phase_tolerance=settings.phase_tolerance, amplitude_tolerance=settings.amplitude_tolerance
+        phase_tolerance=settings.phase_tolerance,
+        amplitude_tolerance=settings.amplitude_tolerance,
+        noise_aware=False,
+        two_phase_scales=False,
     )
-    surrogate = fit_surrogate(pn_waveforms(training, settings.duration), basis, settings.regression, seed)
+    surrogate = fit_surrogate(
+        pn_waveforms(training, settings.duration), basis, settings.regression, seed
+    ).surrogate
     truth = pn_waveforms(validation, settings.duration)
     model = surrogate.expand(surrogate.regressions.predict(fit_inputs(validation)))
     first, second = truth.pieces[AMPLITUDE], model[AMPLITUDE]

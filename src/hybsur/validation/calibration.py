@@ -1,39 +1,36 @@
-"""Turning the regressions' variances into an expected mismatch, by leaving each run out in closed form."""
+"""Turning the regressions' variances into an expected mismatch, from the errors with each run left out."""
 
 from dataclasses import replace
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
-from hybsur.core.binary import EXCHANGE, Binary, fit_inputs
-from hybsur.core.folds import NEIGHBOUR_DISTANCE
+from hybsur.core.binary import Binary
 from hybsur.core.frames import multiplicity
 from hybsur.core.pieces import PHASE, Piece
 from hybsur.core.surrogate import Surrogate
 from hybsur.core.types import Array
+from hybsur.surrogate.fitted import Fit
 from hybsur.surrogate.training_set import TrainingSet
 from hybsur.validation.overlap import flat_mismatches, sky_points
 from hybsur.validation.waveforms import from_pieces
 
 _START_TIME = -3500.0  # M
+#: With fewer, the linear fit that is kept when a run is left out would give that run away.
+_FEWEST_RUNS = 8
 _MOST_RUNS = 100
 _SKY_POINTS = 7
 #: The estimate rests on this many regressions, since each needs a matrix the size of the training set squared.
 _WEIGHTED_FITS = 24
 
 
-def calibrated(surrogate: Surrogate, training: TrainingSet) -> Surrogate:
-    """The model with its error weights and its leave-one-out accuracy, over the last 3500M.
-
-    Each run's error is what the regressions would make without it and its near-duplicates, with the basis and
-    the hyperparameters kept. That is slightly kinder than the folds, which rebuild everything.
-    """
-    runs = training.select(np.unique(np.linspace(0, len(training.names) - 1, _MOST_RUNS).astype(int)))
-    groups = [_neighbours(surrogate.regressions.inputs, point) for point in fit_inputs(runs.binaries)]
-    if any(len(group) >= len(surrogate.regressions.inputs) for group in groups):
+def calibrated(fit: Fit, training: TrainingSet) -> Surrogate:
+    """The model of ``training`` with its error weights and its leave-one-out accuracy, over the last 3500M."""
+    surrogate = fit.surrogate
+    if len(training.names) < _FEWEST_RUNS:
         return surrogate
-    errors, variances = surrogate.regressions.leave_out(groups)
-    held_out = surrogate.expand(surrogate.regressions.predict(fit_inputs(runs.binaries)) - errors)
+    rows = np.unique(np.linspace(0, len(training.names) - 1, _MOST_RUNS).astype(int))
+    runs, (predictions, errors, variances) = training.select(rows), (array[rows] for array in fit.left_out)
+    held_out = surrogate.expand(predictions)
     start, found = max(_START_TIME, training.smooth_before), []
     for row, binary in enumerate(map(Binary._make, runs.binaries)):
         truth, guess = (
@@ -50,14 +47,6 @@ def calibrated(surrogate: Surrogate, training: TrainingSet) -> Surrogate:
         about=surrogate.about | {"leave_one_out": accuracy},
         error_weights=weights * np.median(np.median(found, axis=1) / expected) if expected.all() else None,
     )
-
-
-def _neighbours(inputs: Array, point: Array) -> Array:
-    """The row of ``inputs`` that is ``point``, then the others near it or near its mirror image."""
-    distances = cdist([point, point * EXCHANGE], inputs, "chebyshev")
-    own = np.argmin(distances[0])
-    near = np.flatnonzero(distances.min(axis=0) <= NEIGHBOUR_DISTANCE / 4)
-    return np.append(own, near[near != own])
 
 
 def _relative_weights(

@@ -41,6 +41,18 @@ class Scoring:
             "coarse": self._runs(_UNSEEN, "coarse", having="coarse"),
         }
 
+    def illustration_inputs(self) -> dict[str, Callable[[Any], str]]:
+        """The files of the training run in which the higher modes and the spins matter most."""
+
+        def run() -> RunSpec:
+            return max(self.build.runs("train"), key=lambda run: (round(run.q), run.chi1z, run.chi2z))
+
+        return {
+            "run": lambda _: self.build.run_file(run()),
+            "inspiral": lambda _: self.build.path(f"inspirals/{run().key}.h5"),
+            "joined": lambda _: self.build.path(f"hybrids/{run().key}.h5"),
+        }
+
     def _batch(self, roles: tuple[str, ...], wildcards: Any) -> list[RunSpec]:
         return self.build.runs(*roles)[int(wildcards.batch) * _BATCH :][:_BATCH]
 

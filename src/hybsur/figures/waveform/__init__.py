@@ -1,0 +1,1 @@
+"""The figures of NRHybSur3dq8."""
