@@ -36,9 +36,8 @@ def updated(row: dict[str, str], jobs: dict[int, np.ndarray]) -> dict[str, str]:
     for k, column in enumerate(("seconds", "megabytes")):
         worst = {runs: costs[:, k].max() for runs, costs in jobs.items()}
         slope = float(row[f"{column}_per_run"])
-        if len(jobs[large]) >= large or row["step"] in _BEFORE_LISTING:
-            slope = 0.0
-        elif large > small:
+        one_job_a_run = len(jobs[large]) >= large
+        if large > small and not one_job_a_run and row["step"] not in _BEFORE_LISTING:
             slope = max(0.0, (worst[large] - worst[small]) / (large - small))
         base = max(1, *(cost - slope * runs for runs, cost in worst.items()))
         row |= {column: f"{np.ceil(base):.0f}", f"{column}_per_run": f"{slope:.2g}"}
