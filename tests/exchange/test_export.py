@@ -13,7 +13,6 @@ from hybsur.core import storage
 from hybsur.core.pieces import Piece
 from hybsur.core.units import SOLAR_MASS_MPC, SOLAR_MASS_SECONDS
 from hybsur.exchange.exporting import export_model
-from hybsur.exchange.layout import RECORD
 from hybsur.steps.fit_model import fit_model
 from hybsur.workflow.job import call_step
 
@@ -157,15 +156,12 @@ def test_models_of_real_runs(real_data, tmp_path, lal, runs, spin, settings):
 
 
 @pytest.mark.slow
-def test_a_model_fitted_with_exchange_symmetry(wide_build, tmp_path, lal):
-    """Half of its training inputs are mirror images, at q < 1."""
-    config = {"regression": {"restarts": 0, "exchange_symmetry": True}}
+def test_a_model_fitted_without_exchange_symmetry(wide_build, tmp_path, lal):
+    """As the published model was. By default, half of the training inputs are mirror images at q < 1."""
+    config = {"regression": {"restarts": 0, "exchange_symmetry": False}}
     call_step(fit_model, config, training=wide_build / "training.h5", output=tmp_path / "model.h5")
+    assert hybsur.load(tmp_path / "model.h5").surrogate.regressions.inputs[:, 0].min() > -0.01
     assert max(errors_of_all_readers(tmp_path, SOURCES["lighter first"], lal)) < 1e-8
-    with h5py.File(tmp_path / FILES["lal"], "r+") as file:
-        assert file["GPR_X_train"][:, 0].min() < -2
-        del file.attrs[RECORD]
-    assert str(hybsur.load(tmp_path / FILES["lal"]).surrogate.coverage).startswith("q 1 to 8,")
 
 
 def errors_of_all_readers(folder, source, lal):
