@@ -148,10 +148,14 @@ def all_amplitudes(run, table, start=20.0):
     )
 
 
+def read_catalog(data):
+    with zipfile.ZipFile(data / "sxs-cache" / "simulations_v3.0.0.bz2") as archive:
+        return parse_catalog(archive.read("simulations.json"))
+
+
 def catalog_remnants(data):
     """The default remnant fit to the real catalog, and the names of the paper's runs."""
-    with zipfile.ZipFile(data / "sxs-cache" / "simulations_v3.0.0.bz2") as archive:
-        catalog = parse_catalog(archive.read("simulations.json"))
+    catalog = read_catalog(data)
     runs = selected_runs(catalog, DEFAULTS.sxs, DEFAULTS.range, DEFAULTS.hybrid.window_delay, None)
     study = RemnantStudy.of([run for run in runs if run.role in ("train", "remnant")], DEFAULTS.ringdown, 0)
     return study, [run.name for run in runs if run.role == "train"]

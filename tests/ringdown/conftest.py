@@ -7,8 +7,8 @@ import hybsur
 from hybsur.ringdown.tables import read_tables
 
 WIDE = {
-    "demo": {"count": 24, "test_runs": 4, "long_runs": 0, "extrapolation_runs": 0},
-    "ringdown": {"folds": 4, "survey_overtones": 1, "max_error": 0.6, "regression": {"restarts": 0}},
+    "demo": {"count": 50, "test_runs": 4, "long_runs": 0, "extrapolation_runs": 0},
+    "ringdown": {"folds": 5, "survey_overtones": 1, "max_error": 0.9},
 }
 
 
@@ -27,7 +27,7 @@ def table(qnms):
 
 @pytest.fixture(scope="session")
 def ringdown_build(shared_folder, qnms):
-    """A rough build from 24 stand-ins across the paper's range."""
+    """A rough build from 50 stand-ins across the paper's range, with a lax limit that lets every harmonic in."""
     return shared_folder("ringdown", lambda folder: build_ringdown(folder, WIDE, qnms))
 
 

@@ -33,7 +33,7 @@ def test_the_model_holds_the_admitted_modes_and_records_its_frame(summary, ringd
             == (not result["objection"])
             == (mode + " (" not in info["modes left out"])
         )
-    assert "offset and recoil removed (24 runs)" in info["frame"]
+    assert "offset and recoil removed (50 runs)" in info["frame"]
     assert "library fit" in info["remnants from"]
     assert STAND_IN_NOTICE in info["origin"]
 

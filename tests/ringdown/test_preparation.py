@@ -94,7 +94,7 @@ def test_a_translation_of_the_source_is_undone():
     [
         (lambda run: changed(run, (3, 3), lambda t: np.where(abs(t - 40) < 1, np.nan, 0)), r"\(3,3\): NaN"),
         (
-            lambda run: changed(run, (4, 4), lambda t: 0.1 * np.exp(-((t - 45) ** 2) / 8)),
+            lambda run: changed(run, (4, 4), lambda t: 0.1 * np.exp(-((t - 70) ** 2) / 8)),
             r"\(4,4\): quasinormal",
         ),
         (lambda run: changed(run, (2, 1), lambda t: 0.1 * np.exp(-((t + 90) ** 2))), r"\(2,1\): a glitch"),
@@ -110,10 +110,10 @@ def test_a_faulty_run_is_refused_by_name(table, spoil, message):
 
 
 def test_a_run_of_the_paper_only_warns(table):
-    run = changed(stand_in(), (4, 4), lambda t: 0.1 * np.exp(-((t - 45) ** 2) / 8))
+    run = changed(stand_in(), (4, 4), lambda t: 0.1 * np.exp(-((t - 70) ** 2) / 8))
     ringdowns, warnings = screen(table, replace(run, spec=replace(run.spec, trusted=True)))
     assert len(ringdowns) == 1
-    assert "residual" in warnings[0]
+    assert "residual" in warnings[-1]
 
 
 def test_the_modes_setting_leaves_a_faulty_mode_out(table):

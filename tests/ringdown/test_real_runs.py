@@ -9,6 +9,7 @@ from ringdown_cases import (
     catalog_remnants,
     cce_ringdowns,
     published_remnant_scores,
+    read_catalog,
     studies,
     three_mode_fit,
 )
@@ -19,6 +20,8 @@ from hybsur.core.qnm import FUNDAMENTAL, QUADRATIC
 from hybsur.figures.gallery import MissingData
 from hybsur.figures.ringdown import ENTRIES
 from hybsur.figures.ringdown_errors import RingdownData
+from hybsur.ringdown.preparation import prepare
+from hybsur.sources.sxs.conversion import read_catalog_run
 from hybsur.validation.ringdown import RingdownResults
 
 
@@ -43,8 +46,18 @@ def test_the_frame_correction_reaches_the_superrest_amplitudes(cce, table):
             < abs(abs(uncorrected[label] / true[label]) - 1)
         )
     times, superrest = cce["superrest"].between(20, 100)
-    assert relative_error(times, superrest, cce["corrected"].between(20, 100)[1]) < 1e-6
+    ringing = {mode: h for mode, h in cce["corrected"].between(20, 100)[1].items() if mode[1]}
+    assert relative_error(times, superrest, ringing) < 2e-7
     assert cce["corrected"].kick == pytest.approx(5.95e-4, rel=0.05)  # the speed in the run's metadata
+
+
+def test_a_catalog_run_rings_alike_whether_or_not_its_memory_was_removed(real_data, table):
+    spec = next(entry.spec for entry in read_catalog(real_data) if entry.spec.name == "SXS:BBH:2325")
+    path = real_data / "sxs-cache" / "SXS:BBH:2325v3.0" / "Lev3:Strain_N2.h5"
+    runs = (read_catalog_run(spec, "fine", path, keep_memory) for keep_memory in (True, False))
+    kept, removed = (all_amplitudes(prepare(run, table, 20.0), table) for run in runs)
+    assert removed == pytest.approx(kept, abs=5e-5)
+    assert kept[QUADRATIC] / kept[FUNDAMENTAL] ** 2 == pytest.approx(-0.16, abs=0.03)
 
 
 def test_the_quadratic_mode_has_the_size_of_perturbation_theory(cce, table):

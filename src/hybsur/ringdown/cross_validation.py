@@ -97,7 +97,11 @@ def _fit(
     binaries: Array, values: Array, parities: Array, settings: RegressionSettings, seed: int
 ) -> Regressions:
     if not settings.exchange_symmetry:
-        twins = [row for row, binary in enumerate(binaries) if Binary(*binary).has_distinct_twin()]
+        twins = [
+            row
+            for row, binary in enumerate(map(Binary._make, binaries))
+            if binary.has_distinct_twin() and np.abs(binaries - binary.exchanged()).max(axis=1).min() > 1e-3
+        ]
         values = np.vstack([values, values[twins] * parities])
         binaries = np.vstack([binaries, *(Binary(*binaries[row]).exchanged() for row in twins)])
     return fit_regressions(fit_inputs(binaries), values / size_of(binaries), parities, settings, seed)

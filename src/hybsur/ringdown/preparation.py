@@ -16,6 +16,7 @@ from hybsur.ringdown.extraction import fit_amplitudes, measurable
 from hybsur.ringdown.remnant import remnant_of
 from hybsur.ringdown.rest_frame import recoil, to_rest_frame
 from hybsur.ringdown.ringdowns import Ringdown
+from hybsur.sources.sxs.memory import with_memory
 
 #: What rings late enough to disturb the measurement of an offset.
 LATE_LABELS: tuple[Label, ...] = (
@@ -39,7 +40,11 @@ def prepare(run: Run, table: QnmTable, start_time: float) -> Ringdown:
     The run must have passed :func:`hybsur.sources.checks.check_data`.
     """
     mass, spin, source = remnant_of(run.spec)
-    modes = symmetrised(run.modes)
+    modes = run.modes
+    if run.origin.get("memory") == "removed":
+        # Memory tells the supertranslation, and the paper's (2,0) mode has it. SXS's sign is not ours.
+        modes = {mode: -h for mode, h in with_memory(run.times, {k: -h for k, h in modes.items()}).items()}
+    modes = _symmetrised(modes)
     rough_peak = peak_time(run.times, {DOMINANT: modes[DOMINANT]})
     near = slice(*np.searchsorted(run.times - rough_peak, [EARLIEST, LATEST + 10]))
     times, modes = run.times[near] - rough_peak, {mode: h[near] for mode, h in modes.items()}
@@ -70,7 +75,7 @@ def prepare(run: Run, table: QnmTable, start_time: float) -> Ringdown:
     return Ringdown(run.spec, mass, spin, frame, sign, source, rough_peak + peak, kick, kept, modes)
 
 
-def symmetrised(modes: Mapping[Mode, Array]) -> dict[Mode, Array]:
+def _symmetrised(modes: Mapping[Mode, Array]) -> dict[Mode, Array]:
     """The m >= 0 modes, each averaged with the image of its m < 0 partner where there is one."""
     return {
         (ell, m): (h + negative_m(ell, modes[ell, -m])) / 2 if (ell, -m) in modes else h

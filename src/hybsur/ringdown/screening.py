@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from hybsur.core.errors import InputError
 from hybsur.core.frames import multiplicity, total_power
 from hybsur.core.modes import DOMINANT
 from hybsur.core.qnm import FURTHER_LABELS, PAPER_LABELS, QnmTable
@@ -16,11 +15,11 @@ from hybsur.ringdown.preparation import prepare
 from hybsur.ringdown.ringdowns import Ringdown
 from hybsur.settings.ringdown import RingdownSettings
 from hybsur.settings.sources import CheckSettings
-from hybsur.sources.checks import Finding, check_data, check_inspiral, refusal
+from hybsur.sources.checks import check_data, check_inspiral
+from hybsur.sources.findings import Finding, refusal, stop_if_refused
 
 #: The inspiral (M) that the signs and the recoil need.
 _SHORTEST_INSPIRAL = 150.0
-_REFUSALS_SHOWN = 10
 
 
 def screened_ringdowns(
@@ -40,8 +39,7 @@ def screened_ringdowns(
         ringdown, found = _screened(run, table, settings, limits)
         ringdowns += [ringdown] if ringdown else []
         findings += found
-    if refusals := [finding.detail for finding in findings if finding.status == "refused"]:
-        raise InputError("\n".join([f"{len(refusals)} checks failed", *refusals[:_REFUSALS_SHOWN]]))
+    stop_if_refused([finding.detail for finding in findings if finding.status == "refused"])
     return ringdowns, [finding.detail for finding in findings if finding.status == "warning"]
 
 
@@ -81,4 +79,4 @@ def _check_ringing(
     problem = f"quasinormal modes leave a residual of {errors[worst]:.1e}, above the limit of {settings.max_residual:.1e}"
     remedy = "check the remnant and the data after the merger, raise `ringdown.max_residual`"
     finding = refusal(run, "ringing", worst, problem, remedy)
-    return [Finding(finding.check, "warning", finding.detail) if run.spec.trusted else finding]
+    return [finding.as_warning() if run.spec.trusted else finding]
