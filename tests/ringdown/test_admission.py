@@ -104,6 +104,14 @@ def test_error_bars_hold_on_fresh_points_where_the_raw_ones_do_not():
     assert np.mean(scores * fit.error_scales <= 1) > 0.8
 
 
+def test_runs_in_which_a_mode_vanishes_do_not_shrink_its_error_bars():
+    generator, spins = np.random.default_rng(0), np.linspace(-0.8, 0.8, 40)
+    points = np.vstack([binaries(30), np.column_stack([np.ones(40), spins, spins])])
+    values = np.log(points[:, :1]) * (1 + 0.05 * generator.normal(size=(70, 4)))
+    held_out = cross_validate(points, values, -np.ones(4), settings().regression, 5, seed=0)
+    assert 0.55 < held_out.within_sigma()[1][:30].mean() < 0.8
+
+
 def test_relative_errors_are_equations_12_and_13():
     errors = amplitude_errors(np.array([3 + 4j]), np.array([4 + 3j]))
     assert errors[:, 0] == pytest.approx([1 / 3, 1 / 4, 0])

@@ -14,10 +14,11 @@ from hybsur.core.gaussian_process import fit_regressions
 from hybsur.core.regression import Regressions
 from hybsur.core.ringdown import CalibratedFit, size_of
 from hybsur.core.types import Array
+from hybsur.ringdown.ringdowns import is_symmetric
 from hybsur.settings.regression import RegressionSettings
 
 ONE_SIGMA = 0.6827
-_BY_COLUMN = ("values", "predicted", "deviations")
+_BY_COLUMN = ("values", "predicted", "deviations", "excited")
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,8 @@ class HeldOut:
     values: Array  # (n, J)
     predicted: Array  # (n, J)
     deviations: Array  # (n, J)
+    #: (n, J): false where symmetry makes the value zero, so that predicting it proves nothing.
+    excited: Array
 
     @property
     def errors(self) -> Array:
@@ -43,7 +46,12 @@ class HeldOut:
 
     def error_scales(self, rows: Array | slice = slice(None)) -> Array:
         """The factors (J,) on the deviations that put 68% of these runs' errors within one sigma."""
-        return np.quantile(self.scores[rows], ONE_SIGMA, axis=0, method="weibull")
+        columns = (
+            scores[excited] for scores, excited in zip(self.scores[rows].T, self.excited[rows].T, strict=True)
+        )
+        return np.array(
+            [np.quantile(scores, ONE_SIGMA, method="weibull") if len(scores) else 1.0 for scores in columns]
+        )
 
     def within_sigma(self) -> tuple[Array, Array]:
         """Whether each error (n, J) lies within the raw deviation, and within the calibrated one.
@@ -82,7 +90,8 @@ def cross_validate(
         regressions = _fit(binaries[~out], values[~out], parities, settings, seed)
         fit = CalibratedFit(regressions, np.ones(len(parities)), Coverage.of(binaries))
         predicted[out], deviations[out] = fit.values(binaries[out]), fit.errors(binaries[out])
-    return HeldOut(binaries, assigned, values, predicted, deviations)
+    forbidden = np.outer([is_symmetric(Binary(*binary)) for binary in binaries], parities < 0)
+    return HeldOut(binaries, assigned, values, predicted, deviations, ~forbidden)
 
 
 def calibrated_fit(

@@ -15,7 +15,7 @@ from hybsur.inspiral.waveform import coorbital_amplitudes
 from hybsur.ringdown.extraction import fit_amplitudes, measurable
 from hybsur.ringdown.remnant import remnant_of
 from hybsur.ringdown.rest_frame import recoil, to_rest_frame
-from hybsur.ringdown.ringdowns import Ringdown
+from hybsur.ringdown.ringdowns import Ringdown, is_symmetric
 from hybsur.sources.sxs.memory import with_memory
 
 #: What rings late enough to disturb the measurement of an offset.
@@ -102,11 +102,6 @@ def _oriented(waveform: Waveform, binary: Binary) -> tuple[Waveform, str]:
     negated = waveform.negated()
     best = max((waveform, waveform.rebranched(1), negated, negated.rebranched(1)), key=agreement)
     return best, "fixed by the inspiral's higher modes"
-
-
-def is_symmetric(binary: Binary) -> bool:
-    """Whether exchanging the bodies changes nothing, so that modes of odd m vanish."""
-    return bool(np.allclose(binary, binary.exchanged(), rtol=0, atol=1e-2))
 
 
 def _resampled(times: Array, modes: Mapping[Mode, Array], wanted: Array) -> dict[Mode, Array]:

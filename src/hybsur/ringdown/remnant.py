@@ -83,7 +83,7 @@ class RemnantStudy:
         mass, spin = np.median(self.errors(self.names), axis=0)
         return {
             "remnants from": self.source,
-            "accuracy of the remnant": f"median held-out error {mass:.1e} in mass and {spin:.1e} in spin",
+            "accuracy of the remnant": f"median held-out error from those values: {mass:.1e} in mass, {spin:.1e} in spin",
         }
 
     def to_artifact(self) -> storage.Artifact:

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from hybsur.core import storage
+from hybsur.core.binary import Binary
 from hybsur.core.frames import modes_from_arrays, modes_to_arrays
 from hybsur.core.qnm import Label, QnmTable, Spectrum
 from hybsur.core.runs import RunSpec
@@ -64,6 +65,11 @@ class Ringdown:
         """The paper's "QNM model": the modes that the fitted amplitudes give, at the times of :meth:`between`."""
         amplitudes = self.amplitudes(table, labels, np.array([start]), end)[0]
         return qnm_strain(self.spectrum(table, labels), amplitudes, self.between(start, end)[0] - start)
+
+
+def is_symmetric(binary: Binary) -> bool:
+    """Whether exchanging the bodies changes nothing, so that modes of odd m vanish."""
+    return bool(np.allclose(binary, binary.exchanged(), rtol=0, atol=1e-2))
 
 
 def shared_modes(ringdowns: Sequence[Ringdown]) -> list[Mode]:

@@ -16,9 +16,8 @@ from hybsur.core.ringdown import as_complex
 from hybsur.core.types import Array, Mode
 from hybsur.ringdown.admission import AmplitudeStudy, amplitude_errors
 from hybsur.ringdown.extraction import mismatch, qnm_strain
-from hybsur.ringdown.preparation import is_symmetric
 from hybsur.ringdown.remnant import RemnantStudy
-from hybsur.ringdown.ringdowns import Ringdown, read_ringdowns
+from hybsur.ringdown.ringdowns import Ringdown, is_symmetric, read_ringdowns
 from hybsur.ringdown.survey import Survey
 from hybsur.ringdown.tables import read_tables
 from hybsur.settings.ringdown import RingdownSettings

@@ -94,7 +94,8 @@ def _remnant(summary: dict[str, Any]) -> Table:
         for count, (group, result) in groups.items()
         for quantity, paper in PAPER_REMNANT.items()
     ]
-    return "Held-out errors of the remnant", ["Quantity", "Median", "95th percentile", "The paper"], rows
+    title = f"Held-out errors of the remnant, against {summary['model']['remnants from']}"
+    return title, ["Quantity", "Median", "95th percentile", "The paper"], rows
 
 
 def _mismatches(summary: dict[str, Any]) -> Table:
