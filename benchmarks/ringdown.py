@@ -42,7 +42,7 @@ def cce_run(data: Path, table) -> None:
 def catalog(data: Path) -> None:
     study, paper_runs = cases.catalog_remnants(data)
     print(f"Remnants of {len(study.names)} catalog runs, held out; on the paper's {len(paper_runs)}:")
-    errors, covered = study.errors(paper_runs), study.held_out.within_sigma()[1][study.rows(paper_runs)]
+    errors, covered = study.errors(paper_runs), study.calibration.within_sigma[1][study.rows(paper_runs)]
     scores = np.abs(cases.published_remnant_scores(study, data))
     for k, name in enumerate(("mass", "spin")):
         print(

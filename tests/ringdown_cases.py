@@ -165,4 +165,6 @@ def published_remnant_scores(study, data):
     """The differences (points, 2) from NRSur3dq8_RD's remnants inside its range, in units of its sigmas."""
     rows = np.loadtxt(data / "published" / "NRSur3dq8_RD_remnants.tsv", skiprows=1)
     rows = rows[rows[:, 0] <= 8]
-    return (study.fit.values(rows[:, :3]) + remnant_baseline(rows[:, :3]) - rows[:, [3, 5]]) / rows[:, [4, 6]]
+    return (
+        study.calibration.fit.values(rows[:, :3]) + remnant_baseline(rows[:, :3]) - rows[:, [3, 5]]
+    ) / rows[:, [4, 6]]

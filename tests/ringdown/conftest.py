@@ -8,7 +8,7 @@ from hybsur.ringdown.tables import read_tables
 
 WIDE = {
     "demo": {"count": 50, "test_runs": 4, "long_runs": 0, "extrapolation_runs": 0},
-    "ringdown": {"folds": 5, "survey_overtones": 1, "max_error": 0.9, "regression": {"restarts": 3}},
+    "ringdown": {"folds": 5, "survey_overtones": 1, "max_error": 0.9, "regression": {"restarts": 0}},
 }
 
 

@@ -9,7 +9,7 @@ from hybsur.core.qnm import COUNTER_ROTATING, PAPER_LABELS, QUADRATIC, QUADRATIC
 from hybsur.core.ringdown import as_complex
 from hybsur.inspiral.library import remnant_fit
 from hybsur.ringdown.admission import AmplitudeStudy, amplitude_errors
-from hybsur.ringdown.cross_validation import calibrated_fit, cross_validate
+from hybsur.ringdown.cross_validation import Calibration, cross_validate
 from hybsur.ringdown.extraction import qnm_strain
 from hybsur.settings.build import parse_settings
 
@@ -49,7 +49,7 @@ def study(table, spoil=lambda amplitudes, modes: None, **changes):
 def test_every_mode_that_is_there_is_admitted_and_odd_m_vanishes_for_equal_bodies(table):
     result = study(table)
     assert result.admitted == list(ALL_LABELS)
-    fit = result.fit(settings(), seed=0)
+    fit = result.calibration.fit
     unseen, equal = as_complex(fit.values(np.array([[2.5, 0.3, -0.2], [1, 0.4, 0.4]])))
     np.testing.assert_allclose(unseen, true_amplitudes(2.5, 0.3, -0.2), rtol=0.02)
     assert np.abs(equal[[label[1] % 2 == 1 for label in ALL_LABELS]]).max() < 1e-8
@@ -98,7 +98,7 @@ def test_error_bars_hold_on_fresh_points_where_the_raw_ones_do_not():
 
     points, fresh, even = binaries(80), binaries(600, seed=1), np.ones(6)
     held_out = cross_validate(points, observe(points), even, settings().regression, 5, seed=0)
-    fit = calibrated_fit(held_out, even, settings().regression, seed=0)
+    fit = Calibration.of(held_out, even, settings().regression, seed=0).fit
     scores = np.abs(fit.values(fresh) - observe(fresh)) / fit.errors(fresh)
     assert 0.6 < np.mean(scores <= 1) < 0.76
     assert np.mean(scores * fit.error_scales <= 1) > 0.8
@@ -109,7 +109,8 @@ def test_runs_in_which_a_mode_vanishes_do_not_shrink_its_error_bars():
     points = np.vstack([binaries(30), np.column_stack([np.ones(40), spins, spins])])
     values = np.log(points[:, :1]) * (1 + 0.05 * generator.normal(size=(70, 4)))
     held_out = cross_validate(points, values, -np.ones(4), settings().regression, 5, seed=0)
-    assert 0.55 < held_out.within_sigma()[1][:30].mean() < 0.8
+    calibration = Calibration.of(held_out, -np.ones(4), settings().regression, seed=0)
+    assert 0.55 < calibration.within_sigma[1, :30].mean() < 0.8
 
 
 def test_relative_errors_are_equations_12_and_13():

@@ -80,7 +80,7 @@ def test_the_catalogs_remnants_are_fitted_twice_as_well_as_in_the_paper(real_dat
     assert len(study.names) > 490
     assert np.all(np.median(study.errors(paper_runs), axis=0) < [2.5e-5, 4e-5])
     assert np.abs(published_remnant_scores(study, real_data)).max() < 3
-    covered = study.held_out.within_sigma()[1][study.rows(paper_runs)].mean(axis=0)
+    covered = study.calibration.within_sigma[1][study.rows(paper_runs)].mean(axis=0)
     assert np.all((covered > 0.55) & (covered < 0.8))
 
 

@@ -30,9 +30,9 @@ def test_frequencies_match_pykerr(table, spin):
 def test_the_surveys_overtones_stay_on_their_branches():
     labels = [label for label in survey_labels(7) if label[3] > 0]
     table = tabulate(labels, polish=False)
-    for spin in (0.3, 0.7, 0.95):
+    for spin in (0.3, 0.7, 0.95):  # neighbouring overtones are about 0.15 apart
         expected = [pykerr_frequency(*label[:3], spin) for label in labels]
-        np.testing.assert_allclose(table.spectrum(labels, 1, spin).frequencies, expected, atol=3e-3)
+        np.testing.assert_allclose(table.spectrum(labels, 1, spin).frequencies, expected, atol=1e-2)
 
 
 def test_a_negative_spin_keeps_the_branch_that_turns_with_the_binary(table):

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from hybsur.core import storage
+from hybsur.core.errors import InputError
 from hybsur.core.qnm import (
     FUNDAMENTAL,
     FURTHER_LABELS,
@@ -20,9 +21,9 @@ from hybsur.core.qnm import (
     as_labels,
     label_text,
 )
-from hybsur.core.ringdown import CalibratedFit, as_complex, size_of
+from hybsur.core.ringdown import as_complex, size_of
 from hybsur.core.types import Array
-from hybsur.ringdown.cross_validation import HeldOut, calibrated_fit, cross_validate
+from hybsur.ringdown.cross_validation import Calibration, HeldOut, cross_validate
 from hybsur.ringdown.extraction import measurable
 from hybsur.ringdown.ringdowns import Ringdown, shared_modes
 from hybsur.settings.ringdown import RingdownSettings
@@ -50,10 +51,11 @@ class Verdict:
 
 @dataclass(frozen=True)
 class AmplitudeStudy:
-    """Every mode that was tried. ``held_out`` has the real and then the imaginary part of each, in that order."""
+    """``held_out`` has the real and then the imaginary part of each mode tried, ``calibration`` of each admitted."""
 
     verdicts: dict[Label, Verdict]
     held_out: HeldOut
+    calibration: Calibration
 
     @classmethod
     def of(
@@ -70,8 +72,17 @@ class AmplitudeStudy:
                 if not failed:
                     break
                 group = [label for label in group if failed[-1] not in (label, _NEEDS.get(label))]
-        verdicts, studies = zip(*(trials[label] for label in labels), strict=True)
-        return cls(dict(zip(labels, verdicts, strict=True)), HeldOut.side_by_side(studies))
+        if trials[FUNDAMENTAL][0].objection:
+            raise InputError(
+                f"the (2,2,0) amplitude has a held-out error of {trials[FUNDAMENTAL][0].error:.2g}, above "
+                "`ringdown.max_error`: check the runs' parameters, add runs, or raise that setting"
+            )
+        admitted = [label for label in labels if not trials[label][0].objection]
+        tried, kept = (
+            HeldOut.side_by_side([trials[label][1] for label in some]) for some in (labels, admitted)
+        )
+        calibration = Calibration.of(kept, _parities(admitted), settings.regression, seed)
+        return cls({label: trials[label][0] for label in labels}, tried, calibration)
 
     @property
     def admitted(self) -> list[Label]:
@@ -85,12 +96,6 @@ class AmplitudeStudy:
     def of_labels(self, labels: Sequence[Label]) -> HeldOut:
         order = list(self.verdicts)
         return self.held_out.columns([2 * order.index(label) + part for label in labels for part in (0, 1)])
-
-    def fit(self, settings: RingdownSettings, seed: int) -> CalibratedFit:
-        """The admitted modes, fitted to all runs."""
-        return calibrated_fit(
-            self.of_labels(self.admitted), _parities(self.admitted), settings.regression, seed
-        )
 
     def describe(self) -> dict[str, str]:
         """Lines for ``hybsur info``."""
@@ -108,14 +113,21 @@ class AmplitudeStudy:
 
     def to_artifact(self) -> storage.Artifact:
         meta = {"labels": list(self.verdicts), "verdicts": list(map(asdict, self.verdicts.values()))}
-        return storage.Artifact(KIND, self.held_out.to_arrays(), meta)
+        arrays = storage.grouped("held_out", self.held_out.to_arrays()) | storage.grouped(
+            "fit", self.calibration.to_arrays()
+        )
+        return storage.Artifact(KIND, arrays, meta)
 
     @classmethod
     def read(cls, path: Path) -> AmplitudeStudy:
         artifact = storage.read(path, KIND)
         verdicts = (Verdict(**row) for row in artifact.meta["verdicts"])
         labels = as_labels(artifact.meta["labels"])
-        return cls(dict(zip(labels, verdicts, strict=True)), HeldOut.from_arrays(artifact.arrays))
+        return cls(
+            dict(zip(labels, verdicts, strict=True)),
+            HeldOut.from_arrays(artifact.group("held_out")),
+            Calibration.from_arrays(artifact.group("fit")),
+        )
 
 
 def amplitude_errors(extracted: Array, predicted: Array) -> Array:

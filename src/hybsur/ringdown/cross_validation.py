@@ -18,49 +18,23 @@ from hybsur.ringdown.ringdowns import is_symmetric
 from hybsur.settings.regression import RegressionSettings
 
 ONE_SIGMA = 0.6827
-_BY_COLUMN = ("values", "predicted", "deviations", "excited")
+_BY_COLUMN = ("values", "predicted", "excited")
 
 
 @dataclass(frozen=True)
 class HeldOut:
-    """Each run's J values, and the prediction and standard deviation of a fit that never saw its fold."""
+    """Each run's J values, and the prediction of a fit that never saw its fold."""
 
     binaries: Array  # (n, 3)
     folds: Array  # (n,)
     values: Array  # (n, J)
     predicted: Array  # (n, J)
-    deviations: Array  # (n, J)
     #: (n, J): false where symmetry makes the value zero, so that predicting it proves nothing.
     excited: Array
 
     @property
     def errors(self) -> Array:
         return np.abs(self.values - self.predicted)
-
-    @property
-    def scores(self) -> Array:
-        """Errors in units of the Gaussian process's own standard deviation, or 0 where it claims none."""
-        return np.divide(
-            self.errors, self.deviations, out=np.zeros_like(self.errors), where=self.deviations > 0
-        )
-
-    def error_scales(self, rows: Array | slice = slice(None)) -> Array:
-        """The factors (J,) on the deviations that put 68% of these runs' errors within one sigma."""
-        columns = (
-            scores[excited] for scores, excited in zip(self.scores[rows].T, self.excited[rows].T, strict=True)
-        )
-        return np.array(
-            [np.quantile(scores, ONE_SIGMA, method="weibull") if len(scores) else 1.0 for scores in columns]
-        )
-
-    def within_sigma(self) -> tuple[Array, Array]:
-        """Whether each error (n, J) lies within the raw deviation, and within the calibrated one.
-
-        Each fold is judged with the factors that the other folds give.
-        """
-        scales = {fold: self.error_scales(self.folds != fold) for fold in np.unique(self.folds)}
-        calibrated = self.deviations * np.array([scales[fold] for fold in self.folds])
-        return self.errors <= self.deviations, self.errors <= calibrated
 
     def columns(self, chosen: list[int]) -> HeldOut:
         return replace(self, **{name: getattr(self, name)[:, chosen] for name in _BY_COLUMN})
@@ -79,38 +53,83 @@ class HeldOut:
         return cls(**arrays)
 
 
+@dataclass(frozen=True)
+class Calibration:
+    """The fit to all runs, with error bars that hold 68% of the held-out errors.
+
+    ``within_sigma`` (2, n, J) says which of those lie within the raw standard deviation, and which within
+    the one that the other folds calibrate.
+    """
+
+    fit: CalibratedFit
+    within_sigma: Array
+
+    @classmethod
+    def of(cls, held_out: HeldOut, parities: Array, settings: RegressionSettings, seed: int) -> Calibration:
+        binaries, folds = held_out.binaries, held_out.folds
+        regressions, sources = _fit(binaries, held_out.values, parities, settings, seed)
+        # The deviations are this fit's own, without each fold in turn. A fold's fit may have settled on other
+        # hyperparameters, so a factor that suited its deviations need not suit these.
+        deviations = np.zeros_like(held_out.values)
+        for fold in np.unique(folds):
+            out, kept = folds == fold, folds[sources] != fold
+            rest = replace(regressions, inputs=regressions.inputs[kept], weights=regressions.weights[:, kept])
+            deviations[out] = np.sqrt(rest.variance(fit_inputs(binaries[out]))) * size_of(binaries[out])
+        errors = held_out.errors
+        scores = np.divide(errors, deviations, out=np.zeros_like(errors), where=deviations > 0)
+        scales = {
+            fold: _scales(scores[folds != fold], held_out.excited[folds != fold]) for fold in np.unique(folds)
+        }
+        within = [errors <= deviations, errors <= deviations * [scales[fold] for fold in folds]]
+        fit = CalibratedFit(regressions, _scales(scores, held_out.excited), Coverage.of(binaries))
+        return cls(fit, np.array(within))
+
+    def to_arrays(self) -> dict[str, Array]:
+        return self.fit.to_arrays() | {"within_sigma": self.within_sigma}
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Array]) -> Calibration:
+        own = dict(arrays)
+        within_sigma = own.pop("within_sigma")
+        return cls(CalibratedFit.from_arrays(own), within_sigma)
+
+
 def cross_validate(
     binaries: Array, values: Array, parities: Array, settings: RegressionSettings, folds: int, seed: int
 ) -> HeldOut:
     """Refit from scratch, hyperparameters included, without each fold of ``values`` (n, J)."""
-    assigned = assign_folds(binaries, folds, seed)
-    predicted, deviations = np.zeros((2, *values.shape))
+    assigned, predicted = assign_folds(binaries, folds, seed), np.zeros(values.shape)
     for fold in np.unique(assigned):
         out = assigned == fold
-        regressions = _fit(binaries[~out], values[~out], parities, settings, seed)
-        fit = CalibratedFit(regressions, np.ones(len(parities)), Coverage.of(binaries))
-        predicted[out], deviations[out] = fit.values(binaries[out]), fit.errors(binaries[out])
+        regressions, _ = _fit(binaries[~out], values[~out], parities, settings, seed)
+        predicted[out] = regressions.predict(fit_inputs(binaries[out])) * size_of(binaries[out])
     forbidden = np.outer([is_symmetric(Binary(*binary)) for binary in binaries], parities < 0)
-    return HeldOut(binaries, assigned, values, predicted, deviations, ~forbidden)
+    return HeldOut(binaries, assigned, values, predicted, ~forbidden)
 
 
-def calibrated_fit(
-    held_out: HeldOut, parities: Array, settings: RegressionSettings, seed: int
-) -> CalibratedFit:
-    """The fit to all the runs of a cross-validation, with the error bars that it calls for."""
-    regressions = _fit(held_out.binaries, held_out.values, parities, settings, seed)
-    return CalibratedFit(regressions, held_out.error_scales(), Coverage.of(held_out.binaries))
+def _scales(scores: Array, excited: Array) -> Array:
+    """The factors (J,) on the deviations that put 68% of these errors within one sigma."""
+    columns = (column[rows] for column, rows in zip(scores.T, excited.T, strict=True))
+    return np.array(
+        [np.quantile(column, ONE_SIGMA, method="weibull") if len(column) else 1.0 for column in columns]
+    )
 
 
 def _fit(
     binaries: Array, values: Array, parities: Array, settings: RegressionSettings, seed: int
-) -> Regressions:
-    if not settings.exchange_symmetry:
+) -> tuple[Regressions, Array]:
+    """The fits, and the run from which each of their inputs comes."""
+    rows = np.arange(len(binaries))
+    if settings.exchange_symmetry:
+        sources = np.tile(rows, 2)
+    else:
         twins = [
             row
             for row, binary in enumerate(map(Binary._make, binaries))
             if binary.has_distinct_twin() and np.abs(binaries - binary.exchanged()).max(axis=1).min() > 1e-3
         ]
-        values = np.vstack([values, values[twins] * parities])
+        sources, values = np.array([*rows, *twins]), np.vstack([values, values[twins] * parities])
         binaries = np.vstack([binaries, *(Binary(*binaries[row]).exchanged() for row in twins)])
-    return fit_regressions(fit_inputs(binaries), values / size_of(binaries), parities, settings, seed)
+    return fit_regressions(
+        fit_inputs(binaries), values / size_of(binaries), parities, settings, seed
+    ), sources

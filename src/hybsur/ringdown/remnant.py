@@ -11,11 +11,11 @@ import numpy as np
 
 from hybsur.core import storage
 from hybsur.core.errors import InputError
-from hybsur.core.ringdown import CalibratedFit, remnant_baseline
+from hybsur.core.ringdown import remnant_baseline
 from hybsur.core.runs import RunSpec
 from hybsur.core.types import Array
 from hybsur.inspiral.library import remnant_fit
-from hybsur.ringdown.cross_validation import HeldOut, calibrated_fit, cross_validate
+from hybsur.ringdown.cross_validation import Calibration, HeldOut, cross_validate
 from hybsur.settings.ringdown import RingdownSettings
 
 KIND = "remnant_fit"
@@ -53,7 +53,7 @@ class RemnantStudy:
 
     names: list[str]
     source: str
-    fit: CalibratedFit
+    calibration: Calibration
     held_out: HeldOut
 
     @classmethod
@@ -62,8 +62,8 @@ class RemnantStudy:
         masses, spins, sources = zip(*map(remnant_of, specs), strict=True)
         values, even = np.column_stack([masses, spins]) - remnant_baseline(binaries), np.ones(2)
         held_out = cross_validate(binaries, values, even, settings.remnant_regression, settings.folds, seed)
-        fit = calibrated_fit(held_out, even, settings.remnant_regression, seed)
-        return cls([spec.name for spec in specs], tally(sources), fit, held_out)
+        calibration = Calibration.of(held_out, even, settings.remnant_regression, seed)
+        return cls([spec.name for spec in specs], tally(sources), calibration, held_out)
 
     def rows(self, names: Iterable[str]) -> list[int]:
         return [self.names.index(name) for name in names]
@@ -87,7 +87,7 @@ class RemnantStudy:
         }
 
     def to_artifact(self) -> storage.Artifact:
-        arrays = storage.grouped("fit", self.fit.to_arrays()) | storage.grouped(
+        arrays = storage.grouped("fit", self.calibration.to_arrays()) | storage.grouped(
             "held_out", self.held_out.to_arrays()
         )
         return storage.Artifact(KIND, arrays, {"names": self.names, "source": self.source})
@@ -95,8 +95,6 @@ class RemnantStudy:
     @classmethod
     def read(cls, path: Path) -> RemnantStudy:
         artifact = storage.read(path, KIND)
-        fit, held_out = (
-            CalibratedFit.from_arrays(artifact.group("fit")),
-            HeldOut.from_arrays(artifact.group("held_out")),
-        )
-        return cls(artifact.meta["names"], artifact.meta["source"], fit, held_out)
+        calibration = Calibration.from_arrays(artifact.group("fit"))
+        held_out = HeldOut.from_arrays(artifact.group("held_out"))
+        return cls(artifact.meta["names"], artifact.meta["source"], calibration, held_out)

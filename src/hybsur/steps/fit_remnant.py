@@ -26,7 +26,7 @@ def fit_remnant(
     labels = PAPER_LABELS + FURTHER_LABELS
     about = {"origin": f"{len(study.names)} runs of the {source} source", **study.describe()}
     model = RingdownSurrogate(
-        labels, ringdown.start_time, None, study.fit, read_tables(qnms)[0].only(labels), about
+        labels, ringdown.start_time, None, study.calibration.fit, read_tables(qnms)[0].only(labels), about
     )
     print(about["accuracy of the remnant"])
     job.write(output, model.to_artifact())

@@ -1,8 +1,7 @@
 from pathlib import Path
 
-from hybsur.core.errors import InputError
 from hybsur.core.modes import mode_label
-from hybsur.core.qnm import FUNDAMENTAL, harmonics_of, label_text
+from hybsur.core.qnm import harmonics_of, label_text
 from hybsur.core.ringdown import RingdownSurrogate
 from hybsur.ringdown.admission import AmplitudeStudy
 from hybsur.ringdown.remnant import RemnantStudy, tally
@@ -31,11 +30,6 @@ def fit_ringdown(
         print(
             f"{label_text(label)}: error {verdict.error:.2g}, drift {verdict.drift:.2g}, {verdict.objection or 'admitted'}"
         )
-    if FUNDAMENTAL not in study.admitted:
-        raise InputError(
-            f"the (2,2,0) amplitude has a held-out error of {study.verdicts[FUNDAMENTAL].error:.2g}, above "
-            "`ringdown.max_error`: check the runs' parameters, add runs, or raise that setting"
-        )
     about = {
         "origin": f"{len(runs)} runs of the {source} source",
         "modes": mode_label(*harmonics_of(study.admitted)),
@@ -43,14 +37,14 @@ def fit_ringdown(
         "frame": tally(run.frame for run in runs),
         "overall sign": tally(run.sign for run in runs),
         **study.describe(),
-        "training range of the remnant": str(remnants.fit.coverage),
+        "training range of the remnant": str(remnants.calibration.fit.coverage),
         **remnants.describe(),
     }
-    fit, labels = study.fit(ringdown, seed), study.admitted
+    fit, labels = study.calibration.fit, study.admitted
     job.write(
         output,
         RingdownSurrogate(
-            labels, ringdown.start_time, fit, remnants.fit, table.only(labels), about
+            labels, ringdown.start_time, fit, remnants.calibration.fit, table.only(labels), about
         ).to_artifact(),
     )
     job.write(output_study, study.to_artifact())

@@ -78,10 +78,10 @@ def _mismatches(
 
 def _coverage(results: RingdownResults) -> dict[str, dict[str, float]]:
     """The share of held-out errors within one sigma, before and after calibration."""
-    remnant, labels = np.array(results.remnants.held_out.within_sigma()), results.amplitudes.admitted
+    remnant, labels = results.remnants.calibration.within_sigma, results.amplitudes.admitted
     inside = {"remnant mass": remnant[..., 0], "remnant spin": remnant[..., 1]}
-    for label in labels:
-        within = np.array(results.amplitudes.of_labels([label]).within_sigma())
+    for k, label in enumerate(labels):
+        within = results.amplitudes.calibration.within_sigma[..., 2 * k : 2 * k + 2]
         inside[label_text(label)] = within[:, results.excited(label)].reshape(2, -1)
     inside["all amplitudes"] = np.hstack([inside[label_text(label)] for label in labels])
     return {
