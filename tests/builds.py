@@ -37,13 +37,18 @@ def snakemake(folder, *arguments, check=True, **options):
     return result.stdout
 
 
+def step_in_process(name, config, **options):
+    from hybsur.workflow.job import call_step
+
+    call_step(getattr(import_module(f"hybsur.steps.{name}"), name), config, **options)
+
+
 def build_in_process(folder, config):
     """Call the steps of the `model` target directly, which spares an interpreter's start for each."""
     from hybsur.core.runs import read_table
-    from hybsur.workflow.job import call_step
 
     def step(name, **options):
-        call_step(getattr(import_module(f"hybsur.steps.{name}"), name), config, **options)
+        step_in_process(name, config, **options)
 
     table = Path(config.get("runs", ROOT / "config" / "greedy_points.tsv"))
     step("list_runs", output=folder / "runs.json", table=table)

@@ -42,7 +42,6 @@ def wide_build(shared_folder):
         "demo": {"count": 24, "long_runs": 0, "extrapolation_runs": 0},
         "inspiral": {"eob_start_frequency": 3e-3},
         "basis": {"amplitude_tolerance": 1e-4, "mode_tolerance": 1e-4},
-        "regression": {"restarts": 0},
     }
     return shared_folder("wide", lambda folder: build_in_process(folder, config))
 

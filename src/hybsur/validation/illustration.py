@@ -2,6 +2,7 @@
 
 import numpy as np
 from scipy.optimize import brentq
+from scipy.signal import savgol_filter
 
 from hybsur.core.binary import Binary
 from hybsur.core.frames import Waveform
@@ -15,7 +16,7 @@ from hybsur.hybrid.stitching import blending, stitch
 from hybsur.inspiral.waveform import inspiral_waveform
 from hybsur.settings.surrogate import HybridSettings, InspiralSettings
 
-_FREQUENCY_STEP = 25.0  # M: long enough that noise does not show in a derivative
+_SMOOTHING = 201  # samples, 1M apart: enough that noise does not show in a derivative
 
 
 def illustration(run: Run, inspiral: Waveform, hybrid: Hybrid, settings: HybridSettings) -> Artifact:
@@ -64,11 +65,8 @@ def _stitching(
     strains = {name: waveform.only([mode]).at(times).inertial()[mode] for name, waveform in waveforms.items()}
     blend = blending(times, window)
     strains["inertial"] = (1 - blend) * strains["inspiral"] + blend * strains["run"]
-    every = round(_FREQUENCY_STEP)
-    frequencies = {name: -np.gradient(np.unwrap(np.angle(h))[::every], every) for name, h in strains.items()}
-    return {
-        "times": times,
-        "sparse_times": times[::every],
-        **grouped("h", strains),
-        **grouped("omega", frequencies),
+    width = min(_SMOOTHING, len(times))
+    frequencies = {
+        name: -savgol_filter(np.unwrap(np.angle(h)), width, 2, deriv=1) for name, h in strains.items()
     }
+    return {"times": times, **grouped("h", strains), **grouped("omega", frequencies)}

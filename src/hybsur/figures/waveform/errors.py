@@ -5,10 +5,9 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import NullFormatter, ScalarFormatter
 
 from hybsur.figures.gallery import BLUE, COLOURS, COLUMN, GREEN, ORANGE, PAGE, new_figure
-from hybsur.figures.waveform.results import Results, data_name, parameters
+from hybsur.figures.waveform.results import Results, data_name, mass_axes, parameters
 from hybsur.validation.scores import Score, by_mass, pooled
 from hybsur.validation.summary import worst_first
 
@@ -44,7 +43,7 @@ def held_out(results: Results) -> Figure:
             right.plot(list(found), median, color=colour)
             right.plot(list(found), high, "--", color=colour)
     left.set(xscale="log", xlabel="Mismatch, flat noise", ylabel="Share of runs and sky points")
-    _mass_axes(right)
+    mass_axes(right)
     keys = [
         Line2D([], [], color="k", label="median"),
         Line2D([], [], color="k", linestyle="--", label="95th percentile"),
@@ -66,7 +65,7 @@ def worst_cases(results: Results) -> Figure:
             axes.set_xlim(times[shown][[0, -1]])
         title = f"{parameters(score.binary)}: mismatch {_scientific(score.results['flat'].max())}"
         row[0].set(ylabel="$h_+$", title=title)
-        row[1].legend(loc="upper right")
+        row[1].legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, borderaxespad=0)
     for axes in panels[1]:
         axes.set_xlabel("$t$ ($M$)")
     return figure
@@ -102,7 +101,7 @@ def _against_mass(results: Results, scores: list[Score], resolution: bool = True
     for score, style in _with_resolution(results, worst_first(scores), resolution):
         worst = np.maximum(score.results["by_mass"].max(axis=1, initial=0), _FLOOR)
         axes.plot(score.results["masses"], worst, marker=".", markersize=3, **style)
-    _mass_axes(axes)
+    mass_axes(axes)
     _legend(figure, axes)
     return figure
 
@@ -130,13 +129,6 @@ def _legend(figure: Figure, axes: Any) -> None:
             Line2D([], [], color="k", linestyle="--", linewidth=0.7, label="the run's resolution error")
         )
     figure.legend(handles=handles, loc="outside lower center")
-
-
-def _mass_axes(axes: Any) -> None:
-    axes.set(xscale="log", yscale="log", xlabel=r"Total mass ($M_\odot$)", ylabel="Mismatch, detector noise")
-    low, high = axes.get_xlim()
-    axes.set_xticks([mass for mass in (2, 5, 10, 20, 50, 100, 200, 300) if low <= mass <= high])
-    axes.xaxis.set(major_formatter=ScalarFormatter(), minor_formatter=NullFormatter())
 
 
 def _scientific(value: float) -> str:

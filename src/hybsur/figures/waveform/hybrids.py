@@ -62,9 +62,7 @@ def stitching(results: Results) -> Figure:
             top.plot(
                 data["times"], data[f"h/{name}"].real, label=legend if top is panels[0, 0] else None, **style
             )
-            bottom.plot(
-                data["sparse_times"], 1e3 * (data[f"omega/{name}"] / data["omega/inspiral"] - 1), **style
-            )
+            bottom.plot(data["times"], 1e3 * (data[f"omega/{name}"] / data["omega/inspiral"] - 1), **style)
         for axes in (top, bottom):
             axes.axvspan(*example.meta["window"], color=GREEN, alpha=0.1, linewidth=0)
         top.set_title(title)
@@ -83,7 +81,7 @@ def hybrid(results: Results) -> Figure:
     figure, panels = new_figure(
         PAGE, 1.1 + 1.1 * len(modes), len(modes), 2, sharex="col", width_ratios=[2.2, 1], squeeze=False
     )
-    spans = ((joined.times[0] + 500, window[1] + 400), (-250, 80))
+    spans = ((window[0] - 700, window[1] + 400), (-250, 80))
     lines = (
         ("inspiral", BLUE, "-", "inspiral"),
         ("run", RED, "-", _run_label(example)),

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+from matplotlib.ticker import NullFormatter, ScalarFormatter
+
 from hybsur.core.binary import Binary
 from hybsur.core.runs import RunSpec
 from hybsur.core.storage import Artifact
@@ -33,3 +35,10 @@ def data_name(stand_in: bool) -> str:
 def parameters(binary: Binary) -> str:
     q, chi1z, chi2z = (round(value, 2) + 0.0 for value in binary)
     return rf"$q={q:g},\ \chi_{{1z}}={chi1z:g},\ \chi_{{2z}}={chi2z:g}$"
+
+
+def mass_axes(axes: Any, label: str = "Mismatch, detector noise") -> None:
+    axes.set(xscale="log", yscale="log", xlabel=r"Total mass ($M_\odot$)", ylabel=label)
+    low, high = axes.get_xlim()
+    axes.set_xticks([mass for mass in (2, 5, 10, 20, 50, 100, 200, 300) if low <= mass <= high])
+    axes.xaxis.set(major_formatter=ScalarFormatter(), minor_formatter=NullFormatter())
