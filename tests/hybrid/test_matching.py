@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from sample_runs import BINARY, quick_inspiral, stand_in
+from sample_runs import BINARY, quick_inspiral, stand_in, with_samples
 from scipy.optimize import minimize
 
 from hybsur.core.binary import Binary
@@ -97,3 +97,12 @@ def test_the_minimum_is_that_of_the_papers_search(shifts, guesses):
     print(f"cost {ours.cost:.5e}; a literal search over {shifts} shifts gives {cost:.5e}")
     assert cost - resolution <= ours.cost <= cost
     assert ours.negated == (psi > 0)
+
+
+def test_a_file_whose_junk_was_cut_is_matched_from_its_start():
+    whole, settings = stand_in(), HybridSettings()
+    cut = with_samples(whole, whole.times > 400)
+    cut = replace(cut, start_time=cut.times[0])
+    assert matching_window(whole, whole.waveform(), settings)[0] == whole.start_time + 1000
+    assert matching_window(cut, cut.waveform(), settings)[0] == cut.times[0]
+    assert matching_window(cut, cut.waveform(), HybridSettings(junk_level=0))[0] == cut.times[0] + 1000

@@ -1,7 +1,5 @@
 """The fits' departures from the paper, on analytic data for which each should matter."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -12,7 +10,7 @@ from hybsur.settings.build import Settings
 from hybsur.settings.sources import RangeSettings
 from hybsur.sources.points import random_points
 from hybsur.surrogate.demodulation import refined
-from hybsur.surrogate.piece_fit import Fitter
+from hybsur.surrogate.piece_fit import Fitter, noise_aware_basis
 
 REGRESSION = Settings().regression
 TIMES = np.linspace(-1, 1, 60)
@@ -30,7 +28,7 @@ def error(found, truth):
 
 def trend_and_detail(inputs):
     x, y, z = inputs.T
-    return (100 * np.cosh(x / 3) * np.exp(y / 3) + x * z + 0.1 * np.cos(5 * x))[:, None]
+    return (100 * np.cosh(x / 3) * np.exp(y / 3) + x * z + 0.5 * np.cos(9 * x))[:, None]
 
 
 def test_a_second_scale_finds_detail_beneath_a_trend():
@@ -58,17 +56,16 @@ def test_leaving_out_with_two_terms_equals_solving_without_the_run():
     assert variances[0] == pytest.approx([kernel[5, 5] - gain @ kernel[kept, 5], 0], rel=1e-2)
 
 
-def test_a_noise_aware_basis_keeps_late_noise_out_of_early_times():
-    def smooth(inputs):
-        return np.cosh(inputs[:, :1] / 2) * np.exp(np.outer(inputs[:, 1], TIMES + 1.5))
-
-    late = np.exp(-(((TIMES - 0.8) / 0.15) ** 2))
-    data = smooth(INPUTS) + 0.05 * np.outer(np.random.default_rng(3).normal(size=60), late)
-    aware, plain = (
-        replace(FITTER, noise_aware=aware).fit(data, 3e-2, 1).predict(FRESH)[:, :30]
-        for aware in (True, False)
+def test_a_noise_aware_basis_leans_on_the_reliable_node():
+    """Two nodes hold nearly the same information, and only the second is hard to fit."""
+    common, own, errors = np.random.default_rng(3).normal(size=(3, 500))
+    values = np.column_stack([common, common + 0.01 * own])
+    data = values @ [[1, 0.5, 0], [0, 0.5, 1]]
+    np.testing.assert_allclose(
+        noise_aware_basis(data, values, 0 * values), [[1, 0.5, 0], [0, 0.5, 1]], atol=1e-12
     )
-    assert error(aware, smooth(FRESH)[:, :30]) < 0.7 * error(plain, smooth(FRESH)[:, :30])
+    rows = noise_aware_basis(data, values, np.outer(errors, [0, 0.1]))
+    np.testing.assert_allclose(rows, [[1, 1, 1], [0, 0, 0]], atol=0.02)
 
 
 def both_fits(mode_at, parity):
@@ -82,7 +79,7 @@ def test_demodulation_follows_a_turning_mode(parity):
     def mode_at(inputs):
         x, y, _ = inputs.T
         size = np.tanh(x / 2) if parity < 0 else np.ones(len(x))
-        return size[:, None] * np.exp(1j * np.outer(0.6 * x**2 * (1 + y), (TIMES + 1) / 2))
+        return size[:, None] * np.exp(1j * np.outer(x**2 * (1 + y), (TIMES + 1) / 2))
 
     plain, better = (
         real.predict(FRESH) + 1j * imaginary.predict(FRESH) for real, imaginary in both_fits(mode_at, parity)

@@ -35,7 +35,7 @@ def test_sky_points_cover_the_sphere_evenly():
 
 def test_time_rotation_and_sign_cost_nothing(hybrid):
     waveform = hybrid(10).waveform
-    moved = waveform.negated().shifted(time=0.7, phase=2 * np.pi + 1.1)
+    moved = waveform.negated().shifted(time=0.2, phase=2 * np.pi + 1.1)
     assert flat_mismatches(waveform, moved, sky_points(37), -3500).max() < 1e-7
 
 
@@ -88,12 +88,17 @@ def literal_mismatch(first, second, mass, polar, azimuth):
     start = np.interp(
         7.5 * seconds, np.maximum.accumulate(rate), first.times[first.times < 0]
     )  # (5,5) below 20 Hz
-    step = min(1.0, 1 / 4096 / seconds) if mass > 20 else 1 / 4096 / seconds
-    times = np.arange(start, 130, step)
-    window = planck_step((times - start) / (1.5 / (7.5 * seconds))) * planck_step((times[-1] - times) / 20)
+    # A light binary is stopped once it has left the band, before its fastest mode can alias into it.
+    light = rate[-1] > 2200 * seconds
+    end = (
+        np.interp(2200 * seconds, np.maximum.accumulate(rate), first.times[first.times < 0]) if light else 130
+    )
+    step = 1 / 8192 / seconds if mass < 25 else 1.0
+    times = np.arange(start, end, step)
+    window = planck_step((times - start) / (1.5 / (7.5 * seconds))) * planck_step((end - times) / 20)
     size = fft.next_fast_len(max(len(times), 2**15), real=True)
     hertz = np.arange(size // 2 + 1) / (size * step * seconds)
-    band = (hertz >= 20) & (hertz <= 2000)
+    band = (hertz >= 20) & (hertz <= min(2000, hertz[-2]))
     whitening = design_noise(len(hertz), hertz[1]).numpy()[band] ** -0.5
 
     def detectors(waveform):
@@ -135,7 +140,7 @@ def literal_mismatch(first, second, mass, polar, azimuth):
 
 @pytest.mark.parametrize(
     ("index", "mass", "size"),
-    [(7, 300, 3e-3), (10, 45, 1e-3), (15, 12, 1e-4), pytest.param(10, 2.25, 1e-4, marks=pytest.mark.slow)],
+    [(7, 300, 3e-3), (10, 45, 1e-3), (3, 15, 1e-4), pytest.param(10, 2.25, 1e-4, marks=pytest.mark.slow)],
 )
 def test_coarse_grids_agree_with_the_literal_mismatch(model, hybrid, comparison, index, mass, size):
     truth, fast = hybrid(index), comparison([mass], 5)

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import yaml
 from builds import ROOT, build_in_process, snakemake, step_in_process
+from scipy.signal import argrelmax
 
 from hybsur.core.runs import read_table
 from hybsur.sources.table import local_runs
@@ -91,9 +92,10 @@ def test_mode_mixing_shows_in_a_real_ringdown(model_path, validation_table, tmp_
     scores = read_scores([score_validation_runs(tmp_path, model_path, [spec], {})])
     dominant, mixed, *_ = scores["train"][0].results["ringdown"][0]
     peak = np.argmax(dominant)
-    # M_f omega = 0.4194 at spin 0.2988 (Berti et al., gr-qc/0512160), and M_f = 0.9820.
+    # M_f omega = 0.419 and 0.648 at spin 0.2988 (Berti et al., gr-qc/0512160), and M_f = 0.9820.
     assert MIXING_FREQUENCIES[peak] == pytest.approx(0.427, abs=0.01)
-    assert mixed[peak] > 3 * mixed[2 * np.argmax(mixed * (MIXING_FREQUENCIES > 0.55)) - peak]
+    bumps = MIXING_FREQUENCIES[argrelmax(mixed * (mixed > 0.2 * mixed.max()))]
+    assert bumps == pytest.approx([0.427, 0.66], abs=0.03)
 
 
 @pytest.mark.slow

@@ -12,6 +12,7 @@ from hybsur.core.types import Array, Mode
 from hybsur.settings.surrogate import HybridSettings
 
 _WINDOW_SAMPLES = 401
+_OPENING = 200.0  # M
 _LEAST_TIME_TO_PEAK = 100.0  # M: the inspiral is of no use later than this
 
 
@@ -32,7 +33,10 @@ class Match:
 
 def matching_window(run: Run, waveform: Waveform, settings: HybridSettings) -> tuple[float, float]:
     """The start and end of the window on the run's clock, in M (section V.3)."""
-    start = max(run.start_time + settings.window_delay, run.spec.reference_time or -np.inf, run.times[0])
+    # A file that opens without junk was cut from a simulation that started well before it.
+    was_cut = run.start_time == run.times[0] and _junk_level(waveform) < settings.junk_level
+    delay = 0.0 if was_cut else settings.window_delay
+    start = max(run.start_time + delay, run.spec.reference_time or -np.inf, run.times[0])
     peak = waveform.peak_time()
     inspiral = waveform.between(start, peak - _LEAST_TIME_TO_PEAK)
     orbits = (inspiral.phase - inspiral.phase[:1]) / (4 * np.pi)
@@ -43,6 +47,17 @@ def matching_window(run: Run, waveform: Waveform, settings: HybridSettings) -> t
             f"{settings.window_orbits:g}"
         )
     return start, float(np.interp(settings.window_orbits, orbits, inspiral.times))
+
+
+def _junk_level(waveform: Waveform) -> float:
+    """How far phi22 or any mode, relative to (2,2), strays from a smooth trend in the first 200M."""
+    opening = waveform.between(end=waveform.times[0] + _OPENING)
+    if len(opening.times) < 25:
+        return np.inf
+    size = np.abs(opening.coorbital[2, 2]).mean()
+    columns = np.column_stack([opening.phase, *(h / size for h in opening.coorbital.values())])
+    trends = np.polynomial.chebyshev.chebvander(2 * (opening.times - opening.times[0]) / _OPENING - 1, 7)
+    return float(np.abs(columns - trends @ np.linalg.lstsq(trends, columns)[0]).max())
 
 
 def match(run: Waveform, reference: Waveform, window: tuple[float, float], frequency_range: float) -> Match:

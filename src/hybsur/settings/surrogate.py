@@ -19,6 +19,8 @@ class InspiralSettings(Section):
 class HybridSettings(Section):
     window_delay: NonNegativeFloat = 1000.0
     """The matching window starts this long (M) after the run does, or at its reference time if that is later."""
+    junk_level: NonNegativeFloat = 3e-4
+    """A file whose first 200M are smoother than this has had its junk cut, and needs no delay. 0 always delays."""
     window_orbits: PositiveFloat = 3.0
     """Width of the matching window."""
     frequency_range: float = Field(default=0.005, gt=0, le=0.2)
