@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 
+import h5py
 import numpy as np
 import pytest
 from builds import snakemake, snakemake_command
@@ -17,7 +18,7 @@ from workflow.comparing import SMALL, assert_same_model, in_namespace
 from hybsur import FileError
 from hybsur.core import storage
 
-JOBS = 17  # of the small build
+FIT_JOB = 16  # of the small build's 18 jobs, the last that is sure to be followed by another second of work
 
 
 def assert_all_files_are_whole(folder):
@@ -49,10 +50,16 @@ def test_a_write_that_runs_out_of_room_leaves_only_the_old_file(tmp_path):
     assert list(tmp_path.iterdir()) == [path] and len(storage.read(path).arrays["x"]) == 3
 
 
+def test_a_file_that_is_open_elsewhere_is_read(tmp_path):
+    storage.write(path := tmp_path / "file.h5", storage.Artifact("test", {"x": np.ones(3)}))
+    with h5py.File(path):
+        assert storage.read(path).arrays["x"].sum() == 3
+
+
 def interrupted(folder, seed, sent):
     """Start a build, and signal all its processes at a random moment: up to a second into a random job."""
     generator = random.Random(seed)
-    job, delay = generator.randint(1, JOBS - 1), generator.random()
+    job, delay = generator.randint(1, FIT_JOB), generator.random()
     command = snakemake_command(folder, "model", cores=1, **SMALL)
     with subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True, process_group=0) as build:
         started = (line for line in build.stderr if line.startswith(("localrule", "localcheckpoint")))
@@ -61,7 +68,7 @@ def interrupted(folder, seed, sent):
         os.killpg(build.pid, sent)
         build.communicate()
     print(f"signalled {delay:.2f} s after the start of job {job}, {rule.split()[1][:-1]}")
-    assert build.returncode or job == JOBS - 1  # the last step may beat the signal
+    assert build.returncode
     assert_all_files_are_whole(folder)
 
 

@@ -113,7 +113,8 @@ def open_hdf5(path: Path) -> Iterator[h5py.File]:
     if not path.is_file():
         raise FileError(f"there is no file {path}")
     try:
-        with h5py.File(path, "r", locking=False) as file:
+        # Through a Python file, HDF5 takes no lock, and does not mind that the user has the file open too.
+        with path.open("rb") as raw, h5py.File(raw, "r") as file:
             yield file
     except FileError:
         raise
