@@ -61,7 +61,11 @@ class Settings(Section):
     grid: GridSettings = GridSettings()
     basis: BasisSettings = BasisSettings()
     regression: RegressionSettings = RegressionSettings(
-        constant_bounds=(1e-2, 1e5), noise_bounds=(1e-13, 1.0), restarts=0, exchange_symmetry=True
+        constant_bounds=(1e-2, 1e5),
+        noise_bounds=(1e-13, 1.0),
+        length_bounds=(0.01, 100.0),
+        restarts=1,
+        exchange_symmetry=True,
     )
     validation: ValidationSettings = ValidationSettings()
     ringdown: RingdownSettings = RingdownSettings()

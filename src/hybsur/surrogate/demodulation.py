@@ -11,7 +11,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.stats import qmc
 
-from hybsur.core.binary import fit_inputs
+from hybsur.core.binary import binaries_from_inputs, fit_inputs
 from hybsur.core.coverage import Coverage
 from hybsur.core.types import Array
 from hybsur.surrogate.fitted import LeftOut
@@ -42,6 +42,7 @@ def refined(
     # The square has the same angle on both sides of a change of sign. Later times may be mere noise.
     angles = np.unwrap(np.angle(strain[loud, : fitter.usable] ** 2 / strain[loud, :1] ** 2)) / 2
     angles = np.pad(angles, ((0, 0), (0, strain.shape[1] - fitter.usable)), mode="edge")
+    fitter = replace(fitter, inputs=_merger_coordinates(fitter.inputs))
     angle = replace(fitter, inputs=fitter.inputs[loud]).fit(angles, _ANGLE_TOLERANCE, 1, two_scales=True)
     turn = angle.predict(fitter.inputs)
     rest = strain * np.exp(-1j * turn)
@@ -54,13 +55,23 @@ def refined(
     ):
         return plain
     inputs, weights = _lessons(coverage, _LESSONS_PER_RUN * max(len(strain), 100), fitter.seed)
-    taught = (real.predict(inputs) + 1j * imaginary.predict(inputs)) * np.exp(1j * angle.predict(inputs))
+    points = _merger_coordinates(inputs)
+    taught = (real.predict(points) + 1j * imaginary.predict(points)) * np.exp(1j * angle.predict(points))
     mirror = parity if fitter.settings.exchange_symmetry else None
     first, second = (
         _following(fit, inputs, weights, part(taught), part(strain), part(held_out), mirror)
         for fit, part in zip(plain, (np.real, np.imag), strict=True)
     )
     return first, second
+
+
+def _merger_coordinates(inputs: Array) -> Array:
+    """The mass difference, the total spin and chi_a, which suit the merger better than the inspiral's coordinates.
+
+    Exchanging the bodies changes the same signs in both.
+    """
+    q, chi1z, chi2z = binaries_from_inputs(inputs).T
+    return np.column_stack([(q - 1) / (q + 1), (q**2 * chi1z + chi2z) / (q**2 + 1), inputs[:, 2]])
 
 
 def _lessons(coverage: Coverage, count: int, seed: int) -> tuple[Array, Array]:

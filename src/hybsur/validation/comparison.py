@@ -14,6 +14,7 @@ from functools import cached_property
 import numpy as np
 
 from hybsur.core.binary import Binary
+from hybsur.core.errors import OutOfRangeError
 from hybsur.core.frames import Waveform, relative_error, total_power
 from hybsur.core.harmonics import harmonic
 from hybsur.core.modes import negative_m
@@ -50,7 +51,10 @@ class Comparison:
         results = {"flat": flat, **self._details(hybrid, aligned(hybrid, other, start, 50), start, flat)}
         lowest = max(map(_complete_from, (hybrid, other)))
         frequencies = coarse_frequencies(max(lowest, self.detector.lowest_frequencies().min()))
-        spectra = [long_spectra(waveform, binary, run_start, frequencies) for waveform in (hybrid, other)]
+        try:
+            spectra = [long_spectra(waveform, binary, run_start, frequencies) for waveform in (hybrid, other)]
+        except OutOfRangeError:  # too short for stationary phase, and so short enough to sample
+            return results | self._by_mass_sampled(hybrid.between(other.times[0]), other)
         return results | self._by_mass(spectra, lowest)
 
     def with_run(self, run: Waveform, other: Waveform, segments: bool = False) -> dict[str, Array]:
@@ -60,14 +64,17 @@ class Comparison:
         start, end = max(self.settings.start_time, run.times[0]), run.times[-1]
         late = aligned(run, other, start, min(end, 50))
         flat = flat_mismatches(run, late, self.sky, start)
-        stretch = Stretch.of(run)
-        spectra = [stretch.spectra_of(run), stretch.spectra_of(late)]
-        results = {"flat": flat, **self._by_mass(spectra, stretch.f_min * max(m for _, m in shared) / 2)}
+        results = {"flat": flat, **self._by_mass_sampled(run, late)}
         return (
             results
             | self._details(run, late, start, flat)
             | (self._by_segment(run, other) if segments else {})
         )
+
+    def _by_mass_sampled(self, reference: Waveform, other: Waveform) -> dict[str, Array]:
+        stretch = Stretch.of(reference)
+        lowest = stretch.f_min * max(m for _, m in reference.coorbital) / 2
+        return self._by_mass([stretch.spectra_of(reference), stretch.spectra_of(other)], lowest)
 
     def _by_mass(self, spectra: list[Spectra], lowest: float) -> dict[str, Array]:
         weights = self.detector.inverse_noise(spectra[0].frequencies)
