@@ -19,7 +19,7 @@ rule compute_inspiral:
         ),
     shell:
         # LAL frees and reallocates arrays of millions of samples. Keeping that memory saves a fifth of the time.
-        "MALLOC_MMAP_MAX_=0 MALLOC_TRIM_THRESHOLD_=4000000000 " + RUN_STEP
+        f"MALLOC_MMAP_MAX_=0 MALLOC_TRIM_THRESHOLD_=4000000000 {RUN_STEP}"
 
 
 rule hybridize:

@@ -105,7 +105,9 @@ def load(typing: Any, array: Any, index: Any, count: Any) -> Any:
     """``count`` floats, a constant number, from ``index`` on."""
 
     def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(_address(context, builder, array, *arguments[:2], count.literal_value), align=8)
+        return builder.load(
+            _address(context, builder, array, arguments[0], arguments[1], count.literal_value), align=8
+        )
 
     return Lanes(count.literal_value)(array, types.int64, count), lower
 
@@ -113,7 +115,9 @@ def load(typing: Any, array: Any, index: Any, count: Any) -> Any:
 @intrinsic
 def store(typing: Any, array: Any, index: Any, vector: Any) -> Any:
     def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        builder.store(arguments[2], _address(context, builder, array, *arguments[:2], vector.count), align=8)
+        builder.store(
+            arguments[2], _address(context, builder, array, arguments[0], arguments[1], vector.count), align=8
+        )
 
     return types.void(array, types.int64, vector), lower
 

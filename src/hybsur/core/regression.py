@@ -67,7 +67,7 @@ class Regressions:
         batches = [
             (sizes == size, np.array([g for g in groups if len(g) == size])) for size in np.unique(sizes)
         ]
-        for j in np.flatnonzero(self.noise):
+        for j in np.flatnonzero(self.noise).tolist():
             whitener = self._whitener(j, separations)
             for rows, members in batches:
                 columns = whitener.T[members]
@@ -128,4 +128,4 @@ class Regressions:
     @cached_property
     def _whiteners(self) -> dict[int, Array]:
         separations = self._separations(self.inputs)
-        return {j: self._whitener(j, separations) for j in np.flatnonzero(self.noise)}
+        return {j: self._whitener(j, separations) for j in np.flatnonzero(self.noise).tolist()}

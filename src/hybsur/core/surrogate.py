@@ -62,7 +62,7 @@ class Surrogate:
     def _weighted_fits(self) -> tuple[Regressions, Array]:
         if self.error_weights is None:
             raise InputError("this model file has no error estimate: only a build's own model.h5 does")
-        rows = [row for j in np.flatnonzero(self.error_weights) for row in self.regressions.terms(j)]
+        rows = [row for j in np.flatnonzero(self.error_weights).tolist() for row in self.regressions.terms(j)]
         return self.regressions.select(rows), self.error_weights[rows]
 
     @classmethod

@@ -12,7 +12,7 @@ from hybsur.core.lanes import add_to_exponent, at_least
 def _economised(taylor: list[float], low: float, high: float, terms: int) -> tuple[float, ...]:
     """A shorter series, lowest power first, whose error is spread evenly from ``low`` to ``high``."""
     series = Polynomial(taylor).convert(domain=[low, high], kind=Chebyshev).truncate(terms)
-    return tuple(series.convert(kind=Polynomial).coef.tolist())
+    return tuple(series.convert(kind=Polynomial).coef.astype(float).tolist())
 
 
 _SINE = _economised([(-1) ** k * pi ** (2 * k + 1) / factorial(2 * k + 1) for k in range(11)], 0, 0.25, 7)

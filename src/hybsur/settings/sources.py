@@ -25,11 +25,11 @@ class DemoSettings(Section):
     """Where stand-ins go: the stored result of a greedy search, a new search, the paper's runs, or random."""
     count: PositiveInt | None = None
     """Use only the first so many points. `random` takes 100 if this is not set."""
-    test_runs: int = Field(0, ge=0)
+    test_runs: int = Field(default=0, ge=0)
     """Further stand-ins at random points, which are hybridized and scored but never trained on."""
-    long_runs: int = Field(3, ge=0)
+    long_runs: int = Field(default=3, ge=0)
     """Stand-ins 30,000M long, for the study of hybridization errors."""
-    extrapolation_runs: int = Field(6, ge=0)
+    extrapolation_runs: int = Field(default=6, ge=0)
     """Stand-ins outside the training range, for the study of extrapolation."""
 
 
@@ -41,15 +41,15 @@ class StandInSettings(Section):
 
 
 class GreedySettings(Section):
-    points: int = Field(100, ge=2)
+    points: int = Field(default=100, ge=2)
     """Stop at this many points."""
     tolerance: NonNegativeFloat = 0.0
     """Also stop once the largest validation mismatch is below this."""
-    duration: float = Field(5000.0, gt=1000)
+    duration: float = Field(default=5000.0, gt=1000)
     """Length of the PN waveforms, in M."""
     validation_factor: PositiveInt = 10
     """Size of each round's validation set, relative to the training set."""
-    face_fraction: float = Field(0.3, ge=0, le=1)
+    face_fraction: float = Field(default=0.3, ge=0, le=1)
     """Share of the validation points that lie on the faces of the range."""
     phase_tolerance: PositiveFloat = 1e-4
     """Basis tolerance of the PN phase, in radians."""

@@ -23,9 +23,9 @@ class DownloadSettings(Section):
 
 
 class SxsSettings(Section):
-    tag: str = Field("v3.0.0", pattern=r"^v\d+(\.\d+)*$")
+    tag: str = Field(default="v3.0.0", pattern=r"^v\d+(\.\d+)*$")
     """The catalog release."""
-    catalog_url: str | None = Field(None, pattern=r"^https?://")
+    catalog_url: str | None = Field(default=None, pattern=r"^https?://")
     """The address of a mirror's `simulations.json`, to be used in place of that release."""
     selection: Literal["paper", "greedy", "all"] | tuple[str, ...] = "paper"
     """The training runs: the paper's, a greedy choice among the usable runs, all of those, or a list of names."""

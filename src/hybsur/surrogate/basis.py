@@ -32,7 +32,7 @@ def empirical_interpolant(basis: Array, usable: int) -> tuple[Array, Array]:
     rows, nodes = basis.copy(), np.zeros(len(basis), int)
     anchored = len(basis) > 0 and np.abs(basis[:, 0]).max() > 0
     if anchored:
-        largest = np.argmax(np.abs(rows[:, 0]))
+        largest = int(np.argmax(np.abs(rows[:, 0])))
         rows[[0, largest]] = rows[[largest, 0]]
     for k in range(len(rows)):
         if k or not anchored:
