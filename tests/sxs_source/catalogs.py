@@ -5,6 +5,8 @@ import json
 
 from builds import ROOT
 
+from hybsur.core.binary import Binary
+from hybsur.inspiral.library import remnant_fit
 from hybsur.sources.sxs.catalog import parse_catalog
 
 CLOSED_PORT = "http://127.0.0.1:1"
@@ -19,6 +21,7 @@ def entry(q=2.0, chi1z=0.1, chi2z=0.0, levs=(2, 3), **changes):
         for order in (2, 3)
         for kind in ("h5", "json")
     ]
+    remnant_mass, remnant_spin = remnant_fit(Binary(q, chi1z, chi2z))
     return {
         "keywords": [],
         "reference_mass1": MASS * q / (1 + q),
@@ -29,8 +32,8 @@ def entry(q=2.0, chi1z=0.1, chi2z=0.0, levs=(2, 3), **changes):
         "reference_time": 700.0,
         "relaxation_time": 700.0,
         "common_horizon_time": 4200.0,
-        "remnant_mass": 0.96,
-        "remnant_dimensionless_spin": [0.0, 0.0, 0.6],
+        "remnant_mass": remnant_mass * MASS,
+        "remnant_dimensionless_spin": [0.0, 0.0, remnant_spin],
         "remnant_velocity": [1e-4, 2e-4, 1e-9],
         "lev_numbers": list(levs),
         "DOI_versions": ["", "v2.0", "v3.0"],

@@ -15,6 +15,7 @@ import hybsur
 from hybsur.core.runs import Run, read_table
 from hybsur.core.storage import STAND_IN_NOTICE
 from hybsur.hybrid.hybrid import Hybrid
+from hybsur.settings.build import merged
 from hybsur.surrogate.training_set import TrainingSet
 
 TRAINING = {
@@ -34,7 +35,7 @@ def small_rehearsal(folder, **options):
     smoke = yaml.safe_load((ROOT / "config/smoke.yaml").read_text())
     settings = {key: value for key, value in smoke.items() if key not in ("name", "source")}
     sxs = {"selection": "all", "long_runs": ["SXS:BBH:0005"]}
-    return rehearse(folder, TRAINING | OTHERS, list(TRAINING), sxs=sxs, **options, **settings)
+    return rehearse(folder, TRAINING | OTHERS, list(TRAINING), sxs=sxs, **merged(settings, options))
 
 
 @pytest.fixture(scope="module")
@@ -78,7 +79,8 @@ def test_everything_made_from_stand_ins_says_so(rehearsal):
 @pytest.mark.slow
 def test_the_default_target_fetches_and_scores_the_validation_runs(tmp_path):
     validation = ["SXS:BBH:0005", "SXS:BBH:0006"]
-    built = small_rehearsal(tmp_path, unseen=validation)
+    # The noise-weighted scores need a longer inspiral than the smoke build has at q = 1.
+    built = small_rehearsal(tmp_path, unseen=validation, inspiral={"start_frequency": 1e-3})
     strains = Counter(name.split("/")[0] for name in built.requests if name.endswith(".h5"))
     assert strains == dict.fromkeys([*TRAINING, *validation], 2) | {"SXS:BBH:0002": 1}
     assert sorted(TrainingSet.read(built.results / "training.h5").names) == list(TRAINING)

@@ -28,7 +28,8 @@ def named(runs, role="train"):
 
 
 def test_an_entry_is_read_in_total_masses_with_the_heavier_body_first():
-    (found,) = parsed({"SXS:BBH:0001": entry(0.5, 0.1, 0.3, reference_eccentricity="<1e-4")})
+    changes = {"reference_eccentricity": "<1e-4", "remnant_mass": 0.96}
+    (found,) = parsed({"SXS:BBH:0001": entry(0.5, 0.1, 0.3, **changes)})
     run = found.spec
     assert (*run.binary, run.eccentricity) == pytest.approx((2, 0.3, 0.1, 1e-4))
     assert (run.reference_time, run.remnant_mass) == pytest.approx((700 / MASS, 0.96 / MASS))
