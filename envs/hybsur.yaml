@@ -73,6 +73,7 @@ dependencies:
       - pydantic==2.14.4
       - pydantic-core==2.50.5
       - pyerfa==2.0.1.5
+      - pygments==2.21.1
       - pyjwt==2.16.0
       - pykerr==0.2.0
       - pylatexenc==2.11
