@@ -64,7 +64,7 @@ class ValidationSettings(Section):
     """Flat-noise mismatches start here (M), or where a run's data does."""
     sky_points: PositiveInt = 37
     """Directions at which each mismatch is computed."""
-    masses: tuple[PositiveFloat, ...] = (2.25, 3.5, 5, 8, 12, 20, 30, 45, 70, 110, 180, 300)
+    masses: tuple[PositiveFloat, ...] = (2.25, 3.5, 5, 8, 12, 20, 30, 45, 70, 110, 140, 180, 220, 260, 300)
     """Total masses for the noise-weighted mismatches, in solar masses."""
     f_low: PositiveFloat = 20.0
     """Start of the detector's band, in Hz."""

@@ -18,13 +18,15 @@ ENTRIES = (
     ),
     Entry(
         "figure_03",
-        "PN and EOB-corrected inspirals beside a run, started at its phase and frequency, and their dephasing.",
+        "PN and EOB-corrected inspirals beside a run, started at its phase and frequency, and their dephasing. "
+        "PN stops at the frequency of Schwarzschild's last stable orbit.",
         "PN drifts from the run, and the EOB-corrected waveform follows it until much later.",
         hybrids.inspirals,
     ),
     Entry(
         "figure_04",
-        "One mode and its frequency across the matching window (shaded), for three ways of stitching.",
+        "One mode and its frequency across the matching window (shaded), for three ways of stitching. "
+        "Co-orbital stitching, the default, accepts a bump in the higher modes so that the run stays whole.",
         "Inertial-frame stitching puts a bump in the frequency, and amplitude-frequency stitching does not.",
         hybrids.stitching,
     ),

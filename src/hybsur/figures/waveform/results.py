@@ -40,5 +40,6 @@ def parameters(binary: Binary) -> str:
 def mass_axes(axes: Any, label: str = "Mismatch, detector noise") -> None:
     axes.set(xscale="log", yscale="log", xlabel=r"Total mass ($M_\odot$)", ylabel=label)
     low, high = axes.get_xlim()
-    axes.set_xticks([mass for mass in (2, 5, 10, 20, 50, 100, 200, 300) if low <= mass <= high])
+    ticks = (2, 5, 10, 20, 50, 100, 300) if high > 8 * low else (30, 50, 70, 100, 150, 200, 250, 300)
+    axes.set_xticks([mass for mass in ticks if low <= mass <= high])
     axes.xaxis.set(major_formatter=ScalarFormatter(), minor_formatter=NullFormatter())
