@@ -35,8 +35,9 @@ def validation_table(real_data, tmp_path):
 def check_spec_build(summary):
     held_out, segments = summary["held_out"]["flat"], summary["long"]["worst by segment end"]["SXS:BBH:2265"]
     print(f"\nheld out: {held_out}\nsegments of 2265: {len(segments)}, worst {max(segments.values()):.1e}")
+    print(f"resolution of 2325: {summary['validation_resolution']['flat']}")
     print(
-        f"resolution of 2325: {summary['validation_resolution']['flat']}\n2480: {summary['extrapolation']['flat']}"
+        f"outside the range: {summary['extrapolation']['worst runs']}\nby mass: {summary['long']['by mass']}"
     )
     assert summary["held_out"]["runs"] == 22
     assert held_out["median"] < 3e-6

@@ -81,7 +81,7 @@ def segments(results: Results) -> Figure:
         "segments", "long", otherwise=f"no validation run holds a whole segment: {_ADD_RUNS}"
     )
     figure, axes = new_figure(COLUMN, 2.7 + 0.13 * len(scores))
-    for score, style in _with_resolution(results, scores):
+    for score, style in _with_resolution(results, worst_first(scores)):
         worst = np.maximum(score.results["by_segment"].max(axis=1, initial=0), _FLOOR)
         axes.semilogy(score.results["segments"][:, 1], worst, marker=".", markersize=3, **style)
     axes.set(xlabel="End of the segment, in orbits from the peak", ylabel="Mismatch, flat noise")
