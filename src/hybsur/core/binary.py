@@ -32,6 +32,25 @@ class Binary(NamedTuple):
         return abs(self.q - 1) < 1e-3 and abs(self.chi1z - self.chi2z) > 1e-2
 
 
+def exchanged_rows(binaries: Array) -> Array:
+    """:meth:`Binary.exchanged` for rows of (q, chi1z, chi2z)."""
+    return np.column_stack(Binary(*binaries.T).exchanged())
+
+
+def heavier_first(binaries: Array) -> Array:
+    """Rows of (q, chi1z, chi2z), with the bodies exchanged wherever q < 1."""
+    return np.where(binaries[:, :1] < 1, exchanged_rows(binaries), binaries)
+
+
+def rows_lacking_twins(binaries: Array) -> list[int]:
+    """The equal-mass binaries with unequal spins whose body-swapped copies are not among ``binaries``."""
+    return [
+        row
+        for row, binary in enumerate(map(Binary._make, binaries))
+        if binary.has_distinct_twin() and np.abs(binaries - binary.exchanged()).max(axis=1).min() > 1e-3
+    ]
+
+
 def symmetric_mass_ratio(q: Any) -> Any:
     return q / (1 + q) ** 2
 

@@ -4,6 +4,7 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist
 
+from hybsur.core.binary import exchanged_rows
 from hybsur.core.errors import InputError
 from hybsur.core.types import Array
 
@@ -13,7 +14,7 @@ NEIGHBOUR_DISTANCE = 0.02
 
 def neighbour_groups(binaries: Array, distance: float = NEIGHBOUR_DISTANCE) -> Array:
     """Label rows of (q, chi1z, chi2z), so that near-duplicates and body-swapped copies share a label."""
-    exchanged = np.column_stack([1 / binaries[:, 0], binaries[:, 2], binaries[:, 1]])
+    exchanged = exchanged_rows(binaries)
     separation = np.minimum(cdist(binaries, binaries, "chebyshev"), cdist(binaries, exchanged, "chebyshev"))
     return connected_components(separation <= distance, directed=False)[1]
 

@@ -1,6 +1,6 @@
 """Spherical-harmonic mode labels."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from hybsur.core.types import Array, Mode
 
@@ -17,6 +17,11 @@ def negative_m(ell: int, strain: Array) -> Array:
     if ell % 2:
         mirrored *= -1
     return mirrored
+
+
+def with_negative_m(modes: Mapping[Mode, Array]) -> dict[Mode, Array]:
+    """The m >= 0 modes, and after them their m < 0 partners."""
+    return {**modes, **{(ell, -m): negative_m(ell, h) for (ell, m), h in modes.items() if m}}
 
 
 def mode_key(mode: Mode) -> str:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from hybsur.core.binary import heavier_first
 from hybsur.core.errors import SamplingWarning
 from hybsur.core.modes import mode_label
 from hybsur.core.storage import Artifact, Provenance
@@ -22,7 +23,7 @@ from hybsur.evaluate.inertial_modes import Modes, sample_modes
 from hybsur.evaluate.memory import new_result
 from hybsur.evaluate.orbits import sample_phases
 from hybsur.evaluate.polarizations import sample_polarizations
-from hybsur.evaluate.request import Request, heavier_first, largest_ratio
+from hybsur.evaluate.request import Request, largest_ratio
 from hybsur.evaluate.threads import in_chunks
 from hybsur.evaluate.timeline import timeline
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from hybsur.core.binary import heavier_first
 from hybsur.core.errors import InputError, OutOfRangeError
 from hybsur.core.jit import kernel
 from hybsur.core.modes import mode_label
@@ -100,12 +101,6 @@ class Request:
                 f"for this binary the model holds the m = {self.highest_m} modes only from {lowest:.6g} Hz, but "
                 f"{frequency:.6g} Hz was asked for: raise f_low, or leave the higher modes out with `modes`"
             )
-
-
-def heavier_first(binaries: Array) -> Array:
-    """Rows of (q, chi1z, chi2z), with the bodies exchanged wherever q < 1."""
-    exchanged = np.column_stack([1 / binaries[:, 0], binaries[:, 2], binaries[:, 1]])
-    return np.where(binaries[:, :1] < 1, exchanged, binaries)
 
 
 @kernel

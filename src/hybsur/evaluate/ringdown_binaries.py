@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from hybsur.core.binary import exchanged_rows
 from hybsur.core.coverage import Coverage
 from hybsur.core.errors import OutOfRangeError
 from hybsur.core.qnm import Spectrum
@@ -36,8 +37,7 @@ class Binaries:
         self._exchanged = np.flatnonzero(rows[:, 0] < 1)
         self.rows = rows.copy()
         if len(self._exchanged):
-            lighter_first = rows[self._exchanged]
-            self.rows[self._exchanged] = np.column_stack([1 / lighter_first[:, 0], lighter_first[:, :0:-1]])
+            self.rows[self._exchanged] = exchanged_rows(rows[self._exchanged])
 
     def shaped(self, rows: Array) -> Any:
         """Results with one row a binary, in the shape of the caller's parameters."""

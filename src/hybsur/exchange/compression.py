@@ -7,8 +7,9 @@ from scipy.interpolate import CubicSpline
 
 from hybsur.core.binary import fit_inputs, symmetric_mass_ratio
 from hybsur.core.errors import InputError
+from hybsur.core.frames import multiplicity
 from hybsur.core.grid import compact_grid
-from hybsur.core.pieces import PHASE, baseline_scale, baseline_shape
+from hybsur.core.pieces import compose
 from hybsur.core.surrogate import Surrogate
 from hybsur.core.types import Array
 
@@ -59,13 +60,12 @@ def _errors_by_interval(dense: Surrogate, inputs: Array, kept: Array) -> tuple[A
         return np.array([exact, CubicSpline(knots, at_knots, axis=1)(times)])
 
     pieces = {p: values[:, dense.rows(p)] @ dense.basis[dense.rows(p)][:, samples] for p in dense.pieces}
-    scales = baseline_scale(symmetric_mass_ratio(np.exp(inputs[:, :1])))
-    phases = exact_and_splined(pieces.pop(PHASE) + scales * baseline_shape(dense.times[samples]))
+    phase, coorbital = compose(dense.times[samples], pieces, symmetric_mass_ratio(np.exp(inputs[:, :1])))
+    phases = exact_and_splined(phase)
     errors, powers = np.zeros((2, len(inputs), len(probes)))
-    for mode in dense.modes:
-        parts = [data * (1j if p.part == "im" else 1) for p, data in pieces.items() if p.mode == mode]
-        exact, splined = exact_and_splined(np.sum(parts, axis=0))
-        partners = 2 if mode[1] else 1
+    for mode, strain in coorbital.items():
+        exact, splined = exact_and_splined(strain)
+        partners = multiplicity(mode)
         errors += (
             partners * np.abs(splined * np.exp(0.5j * mode[1] * (phases[0] - phases[1])) - exact) ** 2 / 2
         )

@@ -8,8 +8,8 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 
-from hybsur.core.harmonics import harmonic
-from hybsur.core.modes import mode_label, negative_m
+from hybsur.core.harmonics import strain_towards
+from hybsur.core.modes import mode_label
 from hybsur.core.qnm import FUNDAMENTAL
 from hybsur.core.types import Array, Mode
 from hybsur.figures.gallery import BLUE, COLUMN, ORANGE, MissingData, new_figure, plain
@@ -54,13 +54,7 @@ def mode_waveform(mode: Mode, rank: float, data: RingdownData) -> Figure:
 
 def observed_waveform(data: RingdownData) -> Figure:
     def strain(modes: Mapping[Mode, Array]) -> Array:
-        terms = [harmonic(ell, m, *_OBSERVER) * modes[ell, m] for ell, m in data.results.modes]
-        terms += [
-            harmonic(ell, -m, *_OBSERVER) * negative_m(ell, modes[ell, m])
-            for ell, m in data.results.modes
-            if m
-        ]
-        return np.sum(terms, axis=0)
+        return strain_towards({mode: modes[mode] for mode in data.results.modes}, *_OBSERVER)
 
     return _waveform(data, 0.5, strain, "h")
 

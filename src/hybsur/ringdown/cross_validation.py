@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
-from hybsur.core.binary import Binary, fit_inputs
+from hybsur.core.binary import Binary, exchanged_rows, fit_inputs, rows_lacking_twins
 from hybsur.core.coverage import Coverage
 from hybsur.core.folds import assign_folds
 from hybsur.core.gaussian_process import fit_regressions
@@ -123,13 +123,9 @@ def _fit(
     if settings.exchange_symmetry:
         sources = np.tile(rows, 2)
     else:
-        twins = [
-            row
-            for row, binary in enumerate(map(Binary._make, binaries))
-            if binary.has_distinct_twin() and np.abs(binaries - binary.exchanged()).max(axis=1).min() > 1e-3
-        ]
+        twins = rows_lacking_twins(binaries)
         sources, values = np.array([*rows, *twins]), np.vstack([values, values[twins] * parities])
-        binaries = np.vstack([binaries, *(Binary(*binaries[row]).exchanged() for row in twins)])
+        binaries = np.vstack([binaries, exchanged_rows(binaries[twins])])
     return fit_regressions(
         fit_inputs(binaries), values / size_of(binaries), parities, settings, seed
     ), sources

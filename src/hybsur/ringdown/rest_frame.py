@@ -14,7 +14,7 @@ from scipy.interpolate import CubicSpline
 from scipy.special import lpmv
 
 from hybsur.core.harmonics import harmonic
-from hybsur.core.modes import negative_m
+from hybsur.core.modes import with_negative_m
 from hybsur.core.types import Array, Mode
 
 #: Before this time (M from the peak) the binary is taken to circle the origin of the file's frame.
@@ -81,7 +81,7 @@ def _supertranslation(offsets: Mapping[Mode, complex]) -> Array:
 
 
 def _all_modes(modes: Mapping[Mode, Array]) -> tuple[tuple[Mode, ...], Array]:
-    whole = {**modes, **{(ell, -m): negative_m(ell, h) for (ell, m), h in modes.items() if m}}
+    whole = with_negative_m(modes)
     return tuple(whole), np.column_stack(list(whole.values()))
 
 

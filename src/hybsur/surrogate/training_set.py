@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from hybsur.core.binary import Binary
+from hybsur.core.binary import exchanged_rows, rows_lacking_twins
 from hybsur.core.errors import InputError
 from hybsur.core.frames import Waveform, relative_error
 from hybsur.core.grid import compact_grid
@@ -39,17 +39,11 @@ class TrainingSet:
 
     def with_twins(self) -> TrainingSet:
         """Add the body-swapped copy of each equal-mass run with unequal spins, unless it is there already."""
-        twins = {
-            row: binary.exchanged()
-            for row, binary in enumerate(map(Binary._make, self.binaries))
-            if binary.has_distinct_twin()
-            and np.abs(self.binaries - binary.exchanged()).max(axis=1).min() > 1e-3
-        }
-        rows = list(twins)
+        rows = rows_lacking_twins(self.binaries)
         return replace(
             self,
             names=[*self.names, *(f"{self.names[row]} (swapped)" for row in rows)],
-            binaries=np.vstack([self.binaries, *twins.values()]),
+            binaries=np.vstack([self.binaries, exchanged_rows(self.binaries[rows])]),
             pieces={
                 piece: np.vstack([values, piece.parity * values[rows]])
                 for piece, values in self.pieces.items()

@@ -16,8 +16,7 @@ import numpy as np
 from hybsur.core.binary import Binary
 from hybsur.core.errors import OutOfRangeError
 from hybsur.core.frames import Waveform, relative_error, total_power
-from hybsur.core.harmonics import harmonic
-from hybsur.core.modes import negative_m
+from hybsur.core.harmonics import strain_towards
 from hybsur.core.types import Array, Mode
 from hybsur.settings.surrogate import ValidationSettings
 from hybsur.validation.detector import Detector
@@ -98,7 +97,10 @@ class Comparison:
         other = in_sign_of(reference, other, start)
         modes = [mode for mode in reference.coorbital if mode in other.coorbital]
         times = np.arange(max(_EXAMPLE_START, start), min(reference.times[-1], other.times[-1], 100), 0.5)
-        strains = [_plus(waveform.at(times), *self.sky[np.argmax(flat)]) for waveform in (reference, other)]
+        strains = [
+            strain_towards(waveform.at(times).inertial(), *self.sky[np.argmax(flat)]).real
+            for waveform in (reference, other)
+        ]
         results = {
             "modes": np.array(modes),
             "mode_errors": mode_errors(reference, other, modes, start),
@@ -132,9 +134,3 @@ def _complete_from(waveform: Waveform) -> float:
     """The frequency (cycles per M) at which the fastest mode starts."""
     rate = (waveform.phase[1] - waveform.phase[0]) / (waveform.times[1] - waveform.times[0])
     return rate / (4 * np.pi) * max(m for _, m in waveform.coorbital)
-
-
-def _plus(waveform: Waveform, polar: float, azimuth: float) -> Array:
-    modes = waveform.inertial()
-    modes |= {(ell, -m): negative_m(ell, h) for (ell, m), h in modes.items() if m}
-    return np.sum([harmonic(*mode, polar, azimuth) * h for mode, h in modes.items()], axis=0).real

@@ -14,6 +14,7 @@ from hybsur.ringdown.extraction import measurable, mismatch, qnm_strain
 from hybsur.ringdown.ringdowns import Ringdown, shared_modes
 from hybsur.ringdown.survey import instability
 from hybsur.validation.ringdown import RingdownResults
+from hybsur.validation.summary import statistics
 
 PAIRS = ("run and surrogate", "QNM fit and surrogate", "run and QNM fit")
 _LOUDEST = 12
@@ -46,8 +47,7 @@ def summarise(
 def _spread(values: Any) -> dict[str, float] | None:
     """Of the values that are not NaN."""
     known = np.asarray(values)[~np.isnan(values)]
-    levels = {"median": 0.5, "95th percentile": 0.95, "worst": 1.0}
-    return {name: float(np.quantile(known, level)) for name, level in levels.items()} if len(known) else None
+    return statistics(known) if len(known) else None
 
 
 def _remnant(results: RingdownResults) -> dict[str, Any]:

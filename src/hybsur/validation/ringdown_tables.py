@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from hybsur.core.storage import STAND_IN_NOTICE
+
 #: The paper's Table 1: median errors of the real part, the imaginary part and the modulus.
 PAPER_AMPLITUDES = {
     "(2,2,0,+)": (0.0020, 0.061, 0.0024),
@@ -36,7 +38,7 @@ def tables(summary: dict[str, Any], stand_in: bool) -> list[dict[str, Any]]:
         _stability,
         _worst,
     )
-    mark = " (stand-in, not numerical relativity)" * stand_in
+    mark = f" ({STAND_IN_NOTICE})" * stand_in
     made = [make(summary) for make in makers] + [
         ("Warnings", ["Warning"], [[text] for text in summary["warnings"]])
     ]
